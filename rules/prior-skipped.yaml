@@ -32,6 +32,13 @@ examples:
         }
       model.data.json: |
         {"N": 3, "y": [0.4, -1.9, 1.2], "heavy": 0}
+    - model.stan: |
+        data { int n, n_groups; array[n] int g; vector[n] y; }
+        parameters { real a; vector[n_groups] u; }
+        model {
+          a ~ normal(0, 4);
+          if (n > 20) { u ~ normal(0, 2); y ~ normal(a + u[g], 3); } else y ~ normal(a, 3);
+        }
   clean:
     - model.stan: |
         data { int N; vector[N] y, x; int with_slope; }

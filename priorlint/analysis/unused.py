@@ -146,9 +146,13 @@ def _may_be_left(declaration: Declaration, arm: Branch, graph: Dependencies, val
         return False
     sizes = [values.fold(size) for size in declaration.shape]
     tested = graph.needed_by(names_in(arm.condition))
-    # The caller works out a size such as `n_cov_slopes` from `n_cov`.
-    is_switched = any(size.startswith(tuple(tested)) for size in graph.needed_by(names_in(*declaration.shape)))
+    is_switched = any(_follows(size, name) for size in graph.needed_by(names_in(*declaration.shape)) for name in tested)
     return not (may_be_empty(sizes, graph) or is_switched or graph.mask(tested) & graph.latent_mask)
+
+
+def _follows(size: str, tested: str) -> bool:
+    """The caller works out a size such as `n_cov_slopes` from `n_cov`, but not `n_groups` from `n`."""
+    return size == tested or ("_" in tested and size.startswith(f"{tested}_"))
 
 
 def may_be_empty(sizes: Sequence[Expr], graph: Dependencies) -> bool:
