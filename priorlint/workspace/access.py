@@ -64,11 +64,15 @@ class Workspace:
         """The file at `path`, for the file `by`. Raises OSError, whose `strerror` gives the reason."""
         source = None
         try:
-            if not self.may_read(path, by):
-                raise PermissionError(errno.EACCES, OUTSIDE)
-            return (source := self.load(path))
+            return (source := self.searched(path, by))
         finally:
             self._record(path, source)
+
+    def searched(self, path: str, by: str) -> Source:
+        """As `open`, for a file that may well have nothing to give. That does not make `by` one of its readers."""
+        if not self.may_read(path, by):
+            raise PermissionError(errno.EACCES, OUTSIDE)
+        return self.load(path)
 
     def open_named(self, name: str, by: str, folders: Iterable[str] | None = None) -> Source:
         """The file that `by` calls `name`: see `find`. Raises OSError."""

@@ -221,3 +221,12 @@ def test_an_import_reads_its_last_module_and_never_a_modelling_library(repositor
     commit(repository, {**files, "m.py": f"import {package}", "other.py": f"from {package}.b import c"})
     readers = possible_readers(Workspace(), [os.path.join(package, "widths.py")])
     assert set(readers) == {os.path.join(package, "__init__.py"), *outside}
+
+
+def test_a_script_that_is_only_searched_for_a_name_has_no_readers(repository):
+    fit = 'd <- read.csv("d.csv")\njags.model("m.jags", data = list(y = d$y, %s))'
+    model = "model { y[1] ~ dnorm(a, 2); a ~ dnorm(0, 1000) }"
+    files = {"a/fit.R": fit % "x = d$x", "b/fit.R": fit % "X = model.matrix(~ x, d)", "a/m.jags": model}
+    files |= {"b/m.jags": model} | dict.fromkeys(("glm/fit.R", "other/fit.R"), "stan_glm(y ~ arm, binomial, d)")
+    commit(repository, files)
+    assert (found("a"), found("glm")) == (["a/m.jags"], ["glm/fit.R"])

@@ -291,6 +291,7 @@ class Environment:
                 if os.path.normpath(path) != os.path.normpath(self.main.source.path):
                     if path not in self._others:
                         self._callers.setdefault(path, None)
+                        self.sources.setdefault(path, self._workspace.searched(path, self.main.source.path))
                         self._others[path] = self._statements(path)
                     yield self._others[path]
 

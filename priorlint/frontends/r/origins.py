@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -175,7 +175,7 @@ class Origins:
 
     def _left_by_others(self, name: str) -> Frame | None:
         """A script that never sets a name runs after one that does. All that do must agree."""
-        setting = [other for other in self._scripts_mentioning(name) if other.sets(name)]
+        setting = self._scripts_mentioning(name, lambda other: other.sets(name))
         frame = _agreed([other.origins.left_under(name) for other in setting])
         return frame and frame.joined()
 
@@ -209,7 +209,7 @@ class Origins:
 
     def _written(self, file: str, saved_as: str) -> Iterator[Frame]:
         """The table that the project writes to a file of this name, if one call does."""
-        others = (each for each in self._scripts_mentioning(file) if file in _READS.sub("", each.source.text))
+        others = self._scripts_mentioning(file, lambda other: file in _READS.sub("", other.source.text))
         scripts = [self._script, *others] if self._searches else []
         tables = [(each, node) for each in scripts for node in each.origins.written_to(file, saved_as)]
         if len(tables) != 1 or not (table := tables[0][0].frames.known(tables[0][1])):
@@ -229,7 +229,7 @@ class Origins:
                 saved = (each for each in call.args if each == Name(saved_as))
                 yield from saved if call.function == "save" else filter(None, [given.get(table)])
 
-    def _scripts_mentioning(self, word: str) -> Iterator[Script]:
+    def _scripts_mentioning(self, word: str, matters: Callable[[Script], bool]) -> Iterator[Script]:
         script, source = self._script, self._script.source
         if not self._searches or len(script.after) >= MAX_HANDOVERS:
             return
@@ -238,9 +238,12 @@ class Origins:
             with suppress(OSError):
                 if os.path.normpath(path) not in map(os.path.normpath, (source.path, *script.after)):
                     if (key := (path, len(script.after))) not in self._others:
-                        other = type(script)(source.workspace.open(path, source.path), {}, (*script.after, source.path))
+                        text = source.workspace.searched(path, source.path)
+                        other = type(script)(text, {}, (*script.after, source.path))
                         self._others[key], other.origins._others = other, self._others
-                    yield self._others[key]
+                    if matters(self._others[key]):
+                        source.workspace.open(path, source.path)
+                        yield self._others[key]
 
     def _first_with(self, frames: list[Frame], name: str | None) -> Frame:
         def readable() -> Iterator[Frame]:
