@@ -18,8 +18,8 @@ from priorlint.graph.statements import (
     expressions_of,
     variable_of,
 )
+from priorlint.workspace.data.values import FEWEST_ROWS
 
-FEWEST_ROWS = 5  # the mean of fewer is no statistic, and would show the rows
 _FUNCTIONS = ("mean", "median", "sd", "variance")  # no output may show a `max(y)` or a `y[1]`
 _STEPS = 20_000
 

@@ -32,6 +32,17 @@ SUMMARIES = [
 ]
 
 CASES = [
+    (TRIALS + "probe(filter(t, rt > 400)$id)", [2, 1, 1, 3, 1]),
+    (TRIALS + "probe(filter(t, arm != 'c', id < 3)$rt)", [410, 520, nan, 610, 700]),
+    (TRIALS + "probe(filter(t, id > 1 | rt > mean(rt, na.rm = TRUE) + 9)$id)", [2, 2, 3, 1, 3, 1]),
+    (TRIALS + "probe(filter(group_by(t, arm), n() > 3 | id == 1)$rt)", [410, 520, 380, 610, 450, 700]),
+    (TRIALS + "probe(subset(t, id %in% 1:2, select = c(id, rt))$rt)", [410, 520, nan, 610, 700]),
+    (TRIALS + "probe(t[t$id != 2, ]$rt)", [520, 380, 610, 450, 700]),
+    (TRIALS + "probe(t[which(t$rt < 650), 'id'])", [2, 1, 3, 1, 3]),
+    (TRIALS + "probe(t$rt[t$id != 3])", [410, 520, nan, 610, 700]),
+    (TRIALS + "s <- t[!is.na(t$rt) & t$rt > 400, ]\nprobe((s$rt - mean(s$rt)) * nrow(s))", [-640, -90, 360, -440, 810]),
+    (TRIALS + "probe(arrange(t, arm, desc(rt))$rt)", [700, 520, nan, 610, 450, 410, 380]),
+    (TRIALS + "probe(t[order(-t$id), ]$rt)", [380, 450, 410, nan, 520, 610, 700]),
     ("for (v in names(d)[c(1, 3)]) d[[v]] <- d[[v]] / 10\nprobe(d$age)", [3, 4.5, 7.2, 5.3]),
     ("s <- 0\nfor (k in c(2, 5)) s <- s * 3 + k\nprobe(d$age * s)", [330, 495, 792, 583]),
     (TRIALS + "probe(mutate(group_by(t, id), m = rt - mean(rt, na.rm = TRUE))$m)", [0, -90, nan, -35, 0, 35, 90]),

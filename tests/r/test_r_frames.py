@@ -49,10 +49,11 @@ def test_a_row_for_each_group_has_the_values_that_r_computes(code, expected):
 @pytest.mark.parametrize(
     "step",
     [
-        "filter(d, age > 40)",
-        "d[d$age > 40, ]",
-        "subset(d, age > 40, select = c(age, ward))",
-        "arrange(d, age)",
+        "filter(d, age > 40)",  # it leaves so few rows that their mean would show them
+        "d[d$age > limit, ]",
+        "subset(d, is_adult(age), select = c(age, ward))",
+        "arrange(d, rank_of(age))",
+        "d[order(d$ward), ]",
         "left_join(d, other, by = 'ward')",
         "merge(other, d)",
         "merge(x = d, y = other)",
@@ -236,6 +237,11 @@ def test_a_column_that_is_compared_with_text_may_hold_text(tmp_path):
 def test_the_end_of_a_path_finds_its_file(path):
     found = column(f"probe(read.csv({path})$age)")
     assert (list(found.load()), found.stands_in) == (AGES, True)
+
+
+@pytest.mark.parametrize("test", ["note != 'z'", "!(note %in% c('', 'z'))"])
+def test_which_empty_cells_pass_a_filter_depends_on_the_reader(test):
+    assert column(f"probe(filter(read.csv('trials.csv'), {test})$id)").stands_in
 
 
 def test_the_length_of_a_stand_in_is_no_fault_of_the_data():

@@ -35,7 +35,9 @@ def _series(machine: Machine, table: Expr, frame: Frame, name: str) -> Series:
 
 def _rows(machine: Machine, table: Expr, frame: Frame, index: Expr) -> Box:
     """A slice of the rows is a view of the table, and any other choice a copy."""
-    rows = boxed(machine, frame if index == arrays.ALL else frame.standing_in())
+    if index != arrays.ALL:
+        frame = frame.where(column(machine, index)) if isinstance(index, Series) else frame.standing_in()
+    rows = boxed(machine, frame)
     return machine.memory.share(rows, table) if getattr(index, "function", "") == "slice" else rows
 
 

@@ -191,7 +191,9 @@ class Columns:
             case _, (Blank(), Text(name)):
                 return self.script.frame(node.base).column(name)
             case _, (_, Text(name)):
-                return self.script.frame(node.base).standing_in().column(name)
+                return (self.script.frames.known(node) or self.script.frame(node.base).standing_in()).column(name)
+            case _, (Column() as test,) if isinstance(column := self(node.base), Column):
+                return Frame.from_columns({column.name: column}, {}).where(test, Frame.unknown({})).column(column.name)
             case Apply("scale") as scaled, (Blank(), Number(1)):
                 return self(scaled)
             case Apply("dim", (inner,)), (Number(axis),) if axis in (1, 2):

@@ -36,9 +36,9 @@ _SAME = (
 _SUMMARISERS = ("summarise", "summarize")
 _UNGROUPING = (*_SUMMARISERS, "ungroup", "as.data.frame", "as_tibble", "as.data.table", "merge", "group_by")
 _OTHER_ROWS = (
-    *("filter", "slice", "slice_head", "slice_tail", "slice_sample", "sample_n", "sample_frac"),
+    *("slice", "slice_head", "slice_tail", "slice_sample", "sample_n", "sample_frac"),
     *("head", "tail", "semi_join", "anti_join", "slice_max", "slice_min", "top_n", "filter_at", "filter_if"),
-    *("filter_all", "arrange", "arrange_at", "distinct", "unique"),
+    *("filter_all", "arrange_at", "distinct", "unique"),
 )
 # These add or drop columns of their own, or fill gaps from other rows, and leave the units of the rest.
 _OTHER_COLUMNS = (
@@ -384,7 +384,7 @@ class Frames(RowSteps):
 
     def _subset(self, frame: Frame, call: Apply) -> Frame:
         given = matched(call, "x", "subset", "select")
-        frame = self._rows(frame, given.get("subset", Blank()))
+        frame = self._passing(frame, given["subset"]) if "subset" in given else frame
         return self._selected(frame, Apply("c", (given["select"],))) if "select" in given else frame
 
     def _fill_gaps(self, frame: Frame, call: Apply) -> Frame | None:
@@ -571,7 +571,7 @@ def _clean_names(frames: Frames, frame: Frame, call: Apply) -> Frame | None:
 
 _STEPS: dict[str, Callable[[Frames, Frame, Apply], Frame | None]] = {
     **dict.fromkeys(_SAME, lambda frames, frame, call: frames.known(call.args[0]) and frame.renamed({})),
-    **dict.fromkeys(_OTHER_ROWS, Frames._filter),
+    **dict.fromkeys(_OTHER_ROWS, lambda frames, frame, call: frame.standing_in()),
     **dict.fromkeys(("mutate", "transmute", "transform", "add_column"), Frames._mutate),
     **dict.fromkeys(_OTHER_COLUMNS, lambda frames, frame, call: frame.standing_in().unlisted()),
     **dict.fromkeys(map("_".join, product(("mutate", *_SUMMARISERS), ("at", "if", "all"))), Frames._mutate_each),
@@ -594,6 +594,8 @@ _STEPS: dict[str, Callable[[Frames, Frame, Apply], Frame | None]] = {
     "melt": Frames._melt,
     "within": Frames._within,
     "rename": Frames._rename,
+    "filter": Frames._filter,
+    "arrange": Frames._arrange,
     "select": Frames._select,
     "subset": Frames._subset,
     **dict.fromkeys(("replace_na", "replace"), Frames._fill_gaps),

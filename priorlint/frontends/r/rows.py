@@ -7,10 +7,11 @@ from abc import ABC, abstractmethod
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from priorlint.frontends.r.arguments import matched
+from priorlint.frontends.r.arguments import is_call, matched
+from priorlint.frontends.r.columns import Columns
 from priorlint.frontends.r.selection import listed, names_in
-from priorlint.graph import Apply, Blank, Expr, Name, Number, Text
-from priorlint.graph.frames import Column, Frame, Groups, not_followed, optional
+from priorlint.graph import Apply, Blank, Expr, Name, Number, Text, walk
+from priorlint.graph.frames import Column, Frame, Groups, column_of, not_followed, optional
 from priorlint.lazy import np
 from priorlint.workspace.data.values import Values
 
@@ -21,7 +22,7 @@ Keys = tuple[str, ...] | None  # the columns that make groups; empty where it is
 
 
 class RowSteps(ABC):
-    """After each, whole columns stand in, since they keep their units."""
+    """Where one is not followed, whole columns stand in, since they keep their units."""
 
     def __init__(self, script: Script) -> None:
         self._script = script
@@ -85,17 +86,41 @@ class RowSteps(ABC):
         return grouped
 
     def _filter(self, frame: Frame, call: Apply) -> Frame:
-        if call.function != "filter" or call.keywords:
+        if call.keywords or not call.args[1:]:
             return frame.standing_in()
-        return reduce(self._rows, call.args[1:], frame)
+        test = reduce(lambda left, right: Apply("&", (left, right), span=call.span), call.args[1:])
+        return self._passing(frame, test, self._in_groups(frame, self._groups_in(frame, call), call))
 
-    def _rows(self, frame: Frame, condition: Expr) -> Frame:
-        """Only the rows that are incomplete are dropped."""
-        match self._script.definition(condition):
+    def _arrange(self, frame: Frame, call: Apply) -> Frame:
+        keys = [
+            (each.args[0], True) if is_call(each, "desc") and each.args else (each, False) for each in call.args[1:]
+        ]
+        if call.keywords:
+            return frame.standing_in()
+        return frame.sorted_by([(self._script.column(key, frame), descends) for key, descends in keys])
+
+    def _passing(self, frame: Frame, test: Expr, groups: Groups | bool = False) -> Frame:
+        """As in `filter` and `subset`, whose test names the columns."""
+        holds = Columns(self._script, frame, test, groups)(test)
+        return frame.where(holds, self._complete_rows(frame, test), drops_missing=not _may_keep_blanks(test))
+
+    def _rows(self, frame: Frame, index: Expr) -> Frame:
+        """`d[index, ]`."""
+        match self._script.definition(index):
             case Blank():
                 return frame
+            case Apply("order", keys, ()):
+                columns = (column_of(self._script.exact(key)).changed(_unless_text) for key in keys)
+                return frame.sorted_by([(each, False) for each in columns])
+            case Apply("which", (test,), ()) if not _may_keep_blanks(test):
+                return frame.where(self._script.exact(test), self._complete_rows(frame, test), drops_missing=True)
+        return frame.where(self._script.exact(index), self._complete_rows(frame, index))
+
+    def _complete_rows(self, frame: Frame, condition: Expr) -> Frame:
+        """Only the rows that are incomplete are dropped."""
+        match self._script.definition(condition):
             case Apply("&", (left, right)):
-                return self._rows(self._rows(frame, left), right)
+                return self._complete_rows(self._complete_rows(frame, left), right)
             case Apply("complete.cases", parts) | Apply("!", (Apply("is.na", parts),)):
                 if all(names := [self._column_name(frame, part) for part in parts]) and names:
                     return frame.complete(names)
@@ -143,6 +168,17 @@ class RowSteps(ABC):
 def is_join(step: Expr) -> bool:
     """Or the name of one, as `Reduce` is given."""
     return getattr(step, "function", getattr(step, "name", "")).endswith(("join", "merge"))
+
+
+def _may_keep_blanks(test: Expr) -> bool:
+    """`read.csv` takes an empty cell among texts for a text, which passes `site != "a"`."""
+    negated = (part for node in walk(test) if is_call(node, "!=", "!") for part in walk(node))
+    return any(isinstance(part, Text) for part in negated)
+
+
+def _unless_text(values: Values) -> Values:
+    """`order` sorts texts by the locale."""
+    return not_followed() if values.kind == "text" else values
 
 
 def _bare(nodes: tuple[Expr, ...]) -> list[str] | None:

@@ -12,6 +12,7 @@ from priorlint.graph.frames.columns import (
     STAND_IN_ROWS,
     Column,
     column_of,
+    not_followed,
     optional,
     or_else,
     refuse,
@@ -21,9 +22,10 @@ from priorlint.graph.frames.columns import (
 )
 from priorlint.graph.nodes import Array, Expr, Vector
 from priorlint.immutable import unique
-from priorlint.lazy import Floats, np
+from priorlint.lazy import Floats, Integers, np
 from priorlint.workspace.data.formats import read_data
 from priorlint.workspace.data.values import (
+    FEWEST_ROWS,
     DataError,
     Layout,
     MisspeltColumnError,
@@ -283,8 +285,45 @@ class Frame:
         """After a step that leaves it unknown which columns there are, or in what order."""
         return replace(self, _column=lambda name: optional(self.column(name)), names=partial(refuse, _UNLISTED))
 
+    def where(self, test: Expr, otherwise: Frame | None = None, *, drops_missing: bool = False) -> Frame:
+        """The rows in which it holds. Where that is not known, the whole columns stand in, or else `otherwise`."""
+
+        def frame() -> Frame:
+            values = self._exact(test)
+            if values and values.kind == "logical" and (drops_missing or not np.isnan(values.numbers).any()):
+                rows = np.flatnonzero(values.numbers == 1)
+                if len(rows) >= FEWEST_ROWS:
+                    return self._at(rows)
+            return otherwise or self.standing_in()
+
+        return replace(Frame.later(frame, self.given), names=self.names)
+
+    def sorted_by(self, keys: Sequence[tuple[Expr, bool]]) -> Frame:
+        """Each key has whether it descends. Ties keep their order, and missing values come last."""
+
+        def frame() -> Frame:
+            found = [(values, descends) for key, descends in keys if (values := self._exact(key))]
+            if not keys or len(found) < len(keys):
+                return self.standing_in()
+            return self._at(np.lexsort([-each.numbers if descends else each.numbers for each, descends in found[::-1]]))
+
+        return replace(Frame.later(frame, self.given), names=self.names)
+
+    def _exact(self, value: Expr) -> Values | None:
+        """If it is known in every row."""
+        column = column_of(value)
+        is_exact = column.known and not column.stands_in and column.read().numbers.shape == (self.rows(),)
+        return column.read() if is_exact else None
+
+    def _at(self, rows: Integers) -> Frame:
+        def change(values: Values) -> Values:
+            fits = values.numbers.shape[:1] == (self.rows(),)
+            return values._replace(numbers=values.numbers[rows]) if fits else not_followed()
+
+        return replace(self._each(change), rows=lambda: len(rows))
+
     def standing_in(self) -> Frame:
-        """After a filter, a join or a sort: each column keeps its units, and stands in."""
+        """After a join, or a choice of rows that is not followed: each column keeps its units, and stands in."""
         return self._each(lambda values: values._replace(stands_in=True))
 
     def joined(self) -> Frame:

@@ -17,6 +17,7 @@ from priorlint.lazy import np
 from priorlint.workspace.data.values import (
     MAX_COLUMNS,
     MAX_UNPACKED_BYTES,
+    MISSING,
     DataError,
     Layout,
     MixedColumnError,
@@ -31,8 +32,7 @@ from priorlint.workspace.source import Source
 
 _HEAD = 200  # lines, from which the layout is worked out
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
-_MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
-_MISSING_NUMBER = frozenset({*map(str.lower, _MISSING), ".", "-", "–", "—", "?", "none"})
+_MISSING_NUMBER = frozenset({*map(str.lower, MISSING), ".", "-", "–", "—", "?", "none"})
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[Ii]nf)", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+(?:[eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
@@ -74,7 +74,7 @@ def read_delimited(source: Source, layout: Layout) -> Variables:
                 decimal=_decimal(body, separator, layout),
                 names=range(width),
                 index_col=False,
-                na_values=[*_MISSING, *(layout.missing or ())],
+                na_values=[*MISSING, *(layout.missing or ())],
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=width == 1,  # they are dropped later, so that each row keeps its line's number
@@ -132,7 +132,7 @@ def _separator(path: str, lines: list[str], layout: Layout) -> str:
 
 
 def _is_value(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _DECIMAL_COMMA.fullmatch(cell)) or cell in _MISSING[1:]
+    return bool(_NUMBER.fullmatch(cell) or _DECIMAL_COMMA.fullmatch(cell)) or cell in MISSING[1:]
 
 
 def _header_row(rows: list[list[str]]) -> int | None:
@@ -205,7 +205,7 @@ def read_workbook(source: Source, layout: Layout) -> Variables:
     rows = [["" if pd.isna(cell) else label_of(cell).strip() for cell in row] for row in table[:_HEAD].to_numpy()]
     top = _top(path, rows, layout)
     table = table.iloc[top + layout.header :].iloc[: layout.rows]
-    table = table.mask(table.isin([*_MISSING, *(layout.missing or ())]))
+    table = table.mask(table.isin([*MISSING, *(layout.missing or ())]))
     return _variables(path, table, rows[top] if layout.header else [], layout)
 
 
@@ -263,5 +263,5 @@ def _column(path: str, name: str, series: Any) -> Values:
         raise MixedColumnError(
             f"`{name}` has {what}, on line {line} of {path}", "write plain numbers, and NA for a missing one"
         )
-    kept = [None if each in _MISSING else each for each in labels]
+    kept = [None if each in MISSING else each for each in labels]
     return values.recoded(kept, sorted({each for each in kept if each}))

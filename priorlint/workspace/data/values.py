@@ -10,6 +10,8 @@ from priorlint.errors import PriorError
 from priorlint.immutable import immutable
 from priorlint.lazy import Floats, np
 
+FEWEST_ROWS = 5  # the mean of fewer is no statistic, and would show the rows
+MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
 MAX_VALUES = 50_000_000  # in a table or an array
 MAX_COLUMNS = 10_000
 MAX_UNPACKED_BYTES = 64 * 2**20  # of a workbook or an R file
