@@ -14,6 +14,7 @@ label:
   - "`{culprit}` gives {share:%} of the spread on the log scale"
   - ""
 help:
+  - "this prior is on the log scale; if {centre} is the typical value itself, centre it on its log, {log(centre)}, and give the spread on the log scale too"
   - "{family == 'lognormal' and not known(outcome):if}give the log of the typical value, and a spread of about 1, which is a factor of 2.7"
   - "{covariate_sd > 2:if}standardise `{covariate}`, or give `{culprit}` {mending_prior}"
   - "each unit on the log scale is a factor of 2.7; give `{culprit}` a prior such as {mending_prior}, centred where you expect it"

@@ -4,15 +4,20 @@ summary: The data lie far outside what the priors allow.
 each: data_statistics
 thresholds: {prediction: 0.001, coefficient: 0.0001, errors: 1}
 when: >
-  (statistic == "mean" and chance < prediction / 2) or (statistic == "sd" and chance < prediction)
+  (statistic in ["mean", "nonzero"] and chance < prediction / 2) or (statistic == "sd" and chance < prediction)
   or (statistic == "estimate" and chance < coefficient / 2) or (known(excess) and excess > errors)
 message:
   - "a fit of `{outcome}` with no priors puts `{culprit}` near {observed}, and this prior rules out everything past {bound}"
+  - "a fit of `{outcome}` with no priors puts `{culprit}` near {observed}, which is an sd of {observed_sd}, far outside this prior"
   - "{statistic == 'estimate':if}a fit of `{outcome}` with no priors puts `{culprit}` near {observed}, far outside this prior"
+  - "{statistic == 'nonzero':if}apart from its zeros, `{outcome}` has mean {observed}, far {side} what the priors predict (95% from {typical})"
   - "`{outcome}` has {statistic} {observed}, far {side} what the priors predict (95% from {typical})"
+  - "`{outcome}` lies far {side} what the priors predict for its mean (95% from {typical})"
 help:
+  - "this prior is on the log scale; if {centre} is the typical value itself, centre it on its log, {log(centre)}"
   - "{known(bound):if}check the units of `{outcome}`; unless {bound} is a real limit, use a prior with no hard end, such as a normal"
   - "{statistic == 'estimate' and known(side):if}check the units of `{outcome}`, and use a prior that allows an sd near 0, such as a half-normal"
+  - "{statistic == 'estimate' and is_scale and default:if}write a prior in the units of `{outcome}`: the default suits an outcome with a smaller spread"
   - "{statistic == 'estimate' and is_scale:if}check the units of `{outcome}`: this prior was written for an outcome with a smaller spread, such as a standardised one"
   - "{statistic == 'estimate':if}check the units of the outcome and the covariates, and centre the covariates: an intercept is the value where all of them are 0"
   - "check the units of `{outcome}`, and the scale that these priors were written for"
@@ -26,6 +31,9 @@ why: >
   estimate conflicts once it lies a standard error past an end other than 0 or ±1. The sd of a Poisson or binomial outcome is not
   compared, since the likelihood fixes it. With ten or more parameters, the mean must also lie outside the central 95% of single
   predicted values. A finding about the mean points at the prior that a fit contradicts most, or else at the intercept's.
+  An outcome with extra zeros is also compared without them. Of fewer than five rows only counts are compared, and their mean is not shown.
+  A centred intercept is held against the outcome's mean even beside a smooth, a process or an unknown column. Where some rows are censored,
+  or a term by hand has the same parameters, the rest are no fair sample: only the fit is used, and only if it can take in those terms.
 references:
   - Evans and Moshonov (2006), Checking for prior-data conflict, Bayesian Analysis 1(4).
 examples:

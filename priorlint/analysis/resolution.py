@@ -84,11 +84,21 @@ def _resolved(parameter: Parameter, call: Apply) -> tuple[Parameter, ...]:
     if undefined := next((bound for bound in parameter.bounds if isinstance(bound, Undefined)), None):
         raise PriorError(f"a bound is no number: {undefined.reason}", "give each bound a real number")
     if any(isinstance(gap, Latent) for gap in gaps):
+        if parameter.in_code and signature.spread and _is_zero(signature.spread[0]):
+            fix = "if it comes from a division of whole numbers, write one of them as a decimal, such as 1.0 / n"
+            raise PriorError(f"its {signature.spread[1].value} is multiplied by 0", fix)
         return (parameter._replace(status=Status.HIERARCHICAL),)
     if any(complaint.fault is Fault.UNRESOLVED_VALUE for complaint in parameter.complaints):
         return (parameter,)
     complaint = Complaint(Fault.UNRESOLVED_VALUE, parameter.span, _what_is_missing(gaps))
     return (parameter._replace(complaints=(*parameter.complaints, complaint)),)
+
+
+def _is_zero(node: Expr) -> bool:
+    """As a horseshoe's `p0 / (D - p0) * sigma` is, where Stan divides whole numbers."""
+    if isinstance(node, Apply) and node.function in ("*", "/"):
+        return any(map(_is_zero, node.args if node.function == "*" else node.args[:1]))
+    return node == Number(0.0)
 
 
 def _gaps(expression: Expr) -> list[Expr]:

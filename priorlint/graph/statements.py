@@ -97,6 +97,7 @@ class Draw:
     scalar: bool | None = None  # whether it has one element, where no declaration says
     spread: tuple[Expr, Quantity] | None = None  # for a distribution that dialects/ has no row for
     smooths: bool = False  # the distribution itself centres each element on its neighbours
+    censored: bool = False  # the data may say only that an element lies beyond a limit
 
     # What a declaration would say, in a language that has none. With no shape it takes that of its arguments.
     shape: Expr | None = None  # the list of all its sizes

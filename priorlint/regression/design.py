@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
@@ -20,6 +21,7 @@ from priorlint.workspace.data.values import MixedColumnError, Values
 
 MAX_COLUMNS = 2_000  # a term with more columns than this, or more cells than MAX_CELLS, counts as unknown
 MAX_CELLS = 20_000_000
+_ONES = re.compile(r"(?i)(?:intercept|(?:[ab]|alpha|beta)[._]?0)(?:[._]\w*)?")  # what a column of ones is called
 
 
 class Coding(NamedTuple):
@@ -42,7 +44,8 @@ class Regressor:
     origin: str = ""
     stands_in: bool = False
     certain: bool = True  # of its name: an unknown column may be a factor
-    level: bool = False  # it marks one of a full set of levels, so its coefficient is that level's intercept
+    # It is all ones, or marks one of a full set of levels, so its coefficient is an intercept. None if that may be so.
+    level: bool | None = False
 
     def expr(self, shift: float = 0.0) -> Expr:
         """Its values less `shift`, or a bare Name."""
@@ -55,6 +58,11 @@ class Regressor:
     @property
     def mean(self) -> float:
         return math.nan if self.numbers is None else float(self.numbers.mean())
+
+    @property
+    def size(self) -> float:
+        """Its root mean square, or 0 if that is not known."""
+        return 0.0 if self.numbers is None else float(np.linalg.norm(self.numbers)) / math.sqrt(self.numbers.size)
 
 
 INTERCEPT = Regressor("Intercept", "Intercept", level=True)
@@ -215,7 +223,7 @@ class Table:
         regressors: list[Regressor] = []
         spanned, certain = intercept, True
         for place, term in enumerate(terms):
-            full = set()
+            full, opens = set(), certain and not spanned
             for node in term:
                 rest, values = set(term) - {node}, self.values(_polynomial_of(node))
                 certain &= spanned or values is not None
@@ -223,16 +231,20 @@ class Table:
                     if not spanned or (rest and not any(rest <= set(earlier) for earlier in terms[:place])):
                         full.add(node)
                     spanned = True
-            regressors += self.regressors(term, full, certain or not full)
+            regressors += self.regressors(term, full, certain or not full, opens)
         return regressors
 
-    def regressors(self, term: Term, full: set[Expr], certain: bool) -> Iterator[Regressor]:
-        """The columns of one term. The factors in `full` keep their first level."""
+    def regressors(self, term: Term, full: set[Expr], certain: bool, opens: bool) -> Iterator[Regressor]:
+        """The columns of one term. The factors in `full` keep their first level.
+
+        With `opens`, no intercept comes before it, so it may stand for one, as `site` does in `y ~ 0 + site + x`.
+        """
         name = label(term)
         coded = [found for node in term if (found := self._parts(node, node in full))]
         count = math.prod(map(len, coded))
         if len(coded) < len(term) or count > min(MAX_COLUMNS, MAX_CELLS / (self.rows or 1)):
-            yield Regressor(name, name, term, certain=False)
+            level = (bool(_ONES.fullmatch(name)) or None) if opens and not coded else False
+            yield Regressor(name, name, term, certain=False, level=level)
             return
         variables = [self._values[_polynomial_of(node)] for node in term]
         stands_in = any(each.stands_in for each in variables)
@@ -242,15 +254,16 @@ class Table:
         )
         for place, backwards in enumerate(product(*reversed(coded)), 1):
             parts = backwards[::-1]
+            numbers = reduce(np.multiply, (part.numbers for part in parts))
             yield Regressor(
                 ":".join(part.name for part in parts),
                 f"{name}[{place}]" if count > 1 else name,
                 term,
-                reduce(np.multiply, (part.numbers for part in parts)),
+                numbers,
                 self._origin(term),
                 stands_in,
                 certain,
-                level=len(full) == len(term),
+                level=len(full) == len(term) or bool((numbers == 1).all()),
             )
 
     def _parts(self, node: Expr, full: bool) -> list[_Part]:

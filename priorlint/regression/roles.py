@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from priorlint.model import Parameter
+from priorlint.regression.intercepts import rough_estimate
 from priorlint.regression.likelihoods import LIKELIHOODS
 from priorlint.regression.structure import MEAN, Outcome, Predictor, Prior, Regression, Slot
 from priorlint.terms import Link, Measure, Origin, Quantity, Role, agreed
@@ -33,7 +34,8 @@ def described(prior: Prior, regression: Regression) -> Parameter:
     if not places:
         return parameter
     roles = {_role(slot, outcome) for slot, outcome in places}
-    role = parameter.role or (Role.COEFFICIENT if roles == {Role.COEFFICIENT, Role.INTERCEPT} else agreed(roles))
+    has_slopes = Role.COEFFICIENT in roles and roles <= {Role.COEFFICIENT, Role.INTERCEPT, None}
+    role = parameter.role or (Role.COEFFICIENT if has_slopes else agreed(roles))
     quantity = parameter.quantity or (Quantity.SD if role and role.is_scale else None)
     link = agreed(_link(slot, outcome) for slot, outcome in places)
     traits = {"role": (role, Origin.TRACED), "quantity": (quantity, Origin.TRACED), "link": (link, places[0][1].origin)}
@@ -44,6 +46,8 @@ def described(prior: Prior, regression: Regression) -> Parameter:
         origins={trait: origin for trait, (value, origin) in traits.items() if value},
         measure=agreed(_measure(slot, outcome) for slot, outcome in places) if link else None,
         centred=any(slot.kind == "Intercept" and _moves(outcome.predictors.get(slot.part)) for slot, outcome in places),
+        estimate=rough_estimate(*places[0], link) if len(places) == 1 and not parameter.default else None,
+        covariate_size=max((slot.regressor.size for slot in prior.slots if slot.regressor), default=0) or None,
         holds_intercept=not parameter.role and len(roles) > 1 and Role.INTERCEPT in roles,
         is_df=all(slot.kind == "nu" and outcome.likelihood == LIKELIHOODS["student"] for slot, outcome in places),
         size_power=parameter.size_power or (_SIZE_POWERS[prior.slots[0].kind] if role == Role.DISPERSION else None),
@@ -58,8 +62,8 @@ def _reached(slot: Slot, regression: Regression) -> tuple[Outcome, ...]:
 def _role(slot: Slot, outcome: Outcome) -> Role | None:
     if outcome.likelihood and slot.kind == outcome.likelihood.dispersion:
         return Role.DISPERSION
-    if slot.kind == "b" and slot.regressor and slot.regressor.level:
-        return Role.INTERCEPT
+    if slot.kind == "b" and slot.regressor and slot.regressor.level is not False:
+        return Role.INTERCEPT if slot.regressor.level else None
     return KINDS.get(slot.kind.rstrip("0123456789"), KINDS.get(slot.kind))  # a mixture has `sigma1` and `sigma2`
 
 

@@ -80,6 +80,7 @@ class Special(NamedTuple):
     name: str
     slots: tuple[Slot, ...] = ()
     value: Callable[[Callable[[Slot], Expr]], Expr] | None = None
+    centred: bool = False  # over the rows it is about 0, as a smooth is
 
 
 class Predictor(NamedTuple):

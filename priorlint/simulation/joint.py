@@ -89,6 +89,12 @@ class Outcome(NamedTuple):
         """What the predictor enters, which is on the scale of `law.link` if there is one."""
         return None if self.law.location is None else self.args[self.law.location]
 
+    @property
+    def responses(self) -> list[str]:
+        """Its name, or that of each column where several are drawn together as `height, weight`."""
+        names = self.name.split(", ")
+        return names if (len(names),) == self.drawn.shape[1:] else [self.name]
+
 
 class _Plan(NamedTuple):
     """How to draw some cells, and all that their Sample says besides its values."""

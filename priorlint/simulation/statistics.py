@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from priorlint.errors import PriorError
-from priorlint.families.wrappers import Bounded
+from priorlint.families.wrappers import Bounded, ZeroInflated
 from priorlint.graph.building.graph import Cells, Node, Source, random_elements
 from priorlint.lazy import Floats
 from priorlint.numbers import Estimate, number
@@ -19,6 +19,7 @@ from priorlint.simulation.proposal import is_symmetric
 from priorlint.simulation.sample import Sample
 from priorlint.simulation.schedule import is_elements
 from priorlint.simulation.terms import Prior, priors_behind
+from priorlint.workspace.data.values import FEWEST_ROWS
 from priorlint.workspace.source import Span
 
 ROWS, COLUMNS = 60, 10
@@ -28,12 +29,17 @@ _LARGE = 10_000  # elements; with fewer, the first set of draws would save nothi
 _MANY_EFFECTS = 10
 _CHECKED_ROWS, _EXTREME = 20, 1e12
 _OF_POSITIVE = {"log": "the log", "sqrt": "the root", "^": "a power"}
+_STATISTICS: dict[str, Callable[[Floats], Any]] = {
+    "mean": lambda rows: rows.mean(axis=-1),
+    "sd": lambda rows: rows.std(axis=-1, ddof=1),
+    "nonzero": lambda rows: rows.sum(axis=-1) / np.count_nonzero(rows, axis=-1),
+}
 
 
 class Statistic(NamedTuple):
-    outcome: str
+    column: int
     name: str
-    observed: float
+    observed: float | None  # that of a few rows would show them
     chance: float  # of one at least as far out on its side, ties counted
     above: bool
     typical: str  # the range that holds 95% of the predicted ones
@@ -46,12 +52,16 @@ def statistics_of(
     law = outcome.law
     complete = np.flatnonzero(np.isfinite(outcome.observed).reshape(len(outcome.observed), -1).all(axis=1))
     rows = complete[joint.rows(len(complete), ROWS)]
-    if len(rows) < 5 or law.rank > 1:
+    # One count can sum up a whole study.
+    is_few = len(rows) < FEWEST_ROWS
+    if not len(rows) or law.rank > 1 or (is_few and (not law.discrete or law.ordinal or law.name == "bernoulli")):
         return
     cells, observed = (each[rows].reshape(len(rows), -1)[:, :COLUMNS] for each in (outcome.drawn, outcome.observed))
     # Where the mean fixes the variance, a large sd speaks against the likelihood and not against the priors.
     is_tied = law.ordinal or law.name in ("bernoulli", "binomial", "poisson") or set(np.unique(observed)) <= {0, 1}
-    names = ["mean"] if is_tied else ["mean", "sd"]
+    names = ["mean"] if is_tied or is_few else ["mean", "sd"]
+    # Any mean can be had from enough zeros, however large the rest is.
+    names += ["nonzero"] if isinstance(law, ZeroInflated) and np.count_nonzero(observed) >= FEWEST_ROWS else []
     whole = outcome.observed[complete].reshape(len(complete), -1)
     noise = 0.0
     if not law.rank and is_symmetric(law) and outcome.location is not None and sampled(cells, 2) is None:
@@ -66,9 +76,7 @@ def statistics_of(
         if noise:
             predicted = np.random.default_rng(0).normal(predicted, noise)
         found = [
-            _statistic(
-                outcome.name + f"[,{column + 1}]" * law.rank, name, observed[:, column], predicted[..., column], sample
-            )
+            _statistic(column, name, observed[:, column], predicted[..., column], sample)
             for column in range(cells.shape[1])
             for name in names
         ]
@@ -77,22 +85,21 @@ def statistics_of(
             lowest, highest = np.quantile(predicted[: DRAWS[1]], (0.025, 0.975), axis=(0, 1), method="nearest")
             usual = np.repeat((lowest < observed.mean(axis=0)) & (observed.mean(axis=0) < highest), len(names))
             found = [
-                each._replace(chance=max(each.chance, 0.025)) if is_usual and each.name == "mean" else each
+                each._replace(chance=max(each.chance, 0.025)) if is_usual and each.name != "sd" else each
                 for each, is_usual in zip(found, usual, strict=True)
             ]
         if min(each.chance for each in found) > _FEW / draws + _FEW_SHARE:
             break
-    for position, each in enumerate(found):
-        column = whole[:, position // len(names)]
-        value = float(column.mean() if each.name == "mean" else column.std(ddof=1))
+    for each in found:
+        value = None if is_few else float(_STATISTICS[each.name](whole[:, each.column]))
         yield each._replace(observed=value, typical=each.typical + f", for {ROWS} of its rows" * (len(whole) > ROWS))
 
 
-def _statistic(outcome: str, name: str, observed: Floats, predicted: Floats, sample: Sample) -> Statistic:
+def _statistic(column: int, name: str, observed: Floats, predicted: Floats, sample: Sample) -> Statistic:
+    if name == "nonzero" and 2 * (has_some := predicted.any(axis=-1)).sum() > len(predicted):
+        predicted = predicted[has_some]
     with np.errstate(all="ignore"):
-        own, values = (
-            each.mean(axis=-1) if name == "mean" else each.std(axis=-1, ddof=1) for each in (observed, predicted)
-        )
+        own, values = map(_STATISTICS[name], (observed, predicted))
     statistics, slack = Sample(values, sample.effective), 1e-9 * abs(own)
     above, below = (
         statistics.chance(~(statistics.values < own - slack)),
@@ -100,7 +107,7 @@ def _statistic(outcome: str, name: str, observed: Floats, predicted: Floats, sam
     )
     is_above = name == "sd" or above < below
     typical = " to ".join(number(statistics.quantile(p), 2) for p in (0.025, 0.975))
-    return Statistic(outcome, name, own, above if is_above else below, is_above, typical)
+    return Statistic(column, name, own, above if is_above else below, is_above, typical)
 
 
 def reach_of(joint: JointPrior, outcome: Outcome) -> tuple[float, float] | None:
@@ -147,11 +154,20 @@ def invalid_share(joint: JointPrior, outcome: Outcome) -> tuple[Estimate, Cells,
         invalid &= ((sizes > 1 / _EXTREME) & (sizes < _EXTREME)).all(axis=-1)
     if not invalid.any():  # terms that are left out are centred on 0, and would only add to the share
         return None
-    worst = max(limited, key=lambda position: (args[position][invalid] < 0).mean())
+
+    def mended(position: int) -> float:
+        """The share of the faults that go once this argument is a half, which any scale or probability may be."""
+        others = (np.full_like(arg[invalid], 0.5) if at == position else arg[invalid] for at, arg in enumerate(args))
+        with np.errstate(all="ignore"):
+            return float(1 - np.isnan(law.logpdf(np.ones(()), *others)).mean())
+
+    worst = max(limited, key=lambda position: (mended(position), (args[position][invalid] < 0).mean()))
     if law.ordinal and law.ranks[worst]:
         fault = "cutpoints that are out of order"
     elif law.location is not None and law.probability and (np.abs(args[law.location][invalid] - 0.5) > 0.5).any():
         fault = "a probability outside 0 to 1"
+    elif isinstance(law, ZeroInflated) and worst == len(args) - 1:
+        fault = "a chance of zeros outside 0 to 1"
     elif (args[worst][invalid] < 0).mean() > 0.5:
         fault = f"a negative {'mean' if worst == law.location else 'spread' if worst == law.spread else 'argument'}"
     elif law.name == "binomial" and law.location is not None and (args[1 - law.location][invalid] % 1).any():

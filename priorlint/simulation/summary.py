@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -88,7 +88,7 @@ class _Check:
         outcomes = {each.name: each for each in reversed(joint.outcomes)}
         for name in self._first([*reversed(outcomes), *(joint.graph.outcomes.keys() - outcomes.keys())]):
             yield from self._outcome(name, outcomes.get(name))
-        shown = {*outcomes, *joint.graph.outcomes}
+        shown = {*outcomes, *joint.graph.outcomes, *(name for each in joint.outcomes for name in each.responses)}
         for name in (name for name in self.derived if name not in shown):
             yield self._variable(name, "derived")
         shown |= self.derived.keys()
@@ -110,29 +110,34 @@ class _Check:
         return names[:MAX_LISTED]
 
     def _outcome(self, name: str, outcome: Outcome | None) -> Iterator[_Wanted]:
-        joint = self.joint
         if outcome is None:
             yield self._variable(name, "prediction")
             return
-        given = outcome.observed[~np.isnan(outcome.observed)]
+        for column, response in enumerate(outcome.responses):
+            yield from self._response(response, outcome, np.s_[:, column] if response != name else np.s_[:])
+
+    def _response(self, name: str, outcome: Outcome, part: Any) -> Iterator[_Wanted]:
+        joint, given = self.joint, outcome.observed[part][~np.isnan(outcome.observed[part])]
         enough = len(given) >= FEWEST_OBSERVED and name not in joint.graph.standing_in
         observed = (float(given.mean()), float(given.std(ddof=1))) if enough else None
         common = Implied(name, "prediction", None, "", outcome.span, outcome.law.name, self.derived.get(name))
         whole = name in joint.graph.variables and sum(each.name == name for each in joint.outcomes) > 1
         yield _Wanted(
             common._replace(observed=observed),
-            lambda: joint.cells(name) if whole else outcome.drawn,
+            lambda: joint.cells(name) if whole else outcome.drawn[part],
             partial(self._as_prediction, outcome),
         )
-        yield _Wanted(common._replace(kind="mean"), lambda: joint.mean_of(outcome), partial(self._as_mean, outcome))
+        yield _Wanted(
+            common._replace(kind="mean"), lambda: joint.mean_of(outcome)[part], partial(self._as_mean, outcome, part)
+        )
 
     def _as_prediction(self, outcome: Outcome, drawn: Implied) -> Implied:
         if cause := self.joint.graph.outcomes.get(drawn.name):
             drawn = drawn._replace(sample=None, why_not=str(cause))
         return self._with_rough_limits(drawn, outcome) if isinstance(outcome.law, Censored) else drawn
 
-    def _as_mean(self, outcome: Outcome, mean: Implied) -> Implied:
-        law, location = outcome.law, outcome.location
+    def _as_mean(self, outcome: Outcome, part: Any, mean: Implied) -> Implied:
+        law, location = outcome.law, None if outcome.location is None else outcome.location[part]
         if mean.sample is None and law.probability and not law.link and location is not None:
             chance = mean._replace(name=f"{mean.name} per trial", derived=None, why_not="")
             (mean,) = self.drawn([_Wanted(chance, lambda: location)])

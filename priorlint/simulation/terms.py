@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,9 +61,9 @@ class _Collected:
     rows: set[int] = field(default_factory=set)
 
 
-def terms_of(joint: JointPrior, cells: Cells) -> list[Term]:
-    """The largest first, on the scale of the link if the cells are behind one."""
-    return _Splitter(joint).terms(cells)
+def terms_of(joint: JointPrior, cells: Cells, only: Callable[[Prior], bool] | None = None) -> list[Term]:
+    """The largest first, on the scale of any link. With `only`, the other priors need not be known."""
+    return _Splitter(joint).terms(cells, only)
 
 
 def priors_behind(joint: JointPrior, cell: complex) -> tuple[Prior, ...]:
@@ -76,7 +76,7 @@ class _Splitter:
         self._visits = 0
         self._names: dict[Node, tuple[str, tuple[Prior, ...]]] = {}
 
-    def terms(self, cells: Cells) -> list[Term]:
+    def terms(self, cells: Cells, only: Callable[[Prior], bool] | None) -> list[Term]:
         elements = random_elements(cells)
         found: dict[tuple[str, tuple[Prior, ...], str], _Collected] = {}
         for row, element in enumerate(elements[self._joint.rows(len(elements), _ROWS)].tolist()):
@@ -86,6 +86,7 @@ class _Splitter:
                 collected.rows.add(row)
             if self._visits > _MAX_VISITS:
                 break
+        found = {key: each for key, each in found.items() if not only or any(map(only, key[1]))}
         pairs = list(dict.fromkeys((part.element, part.centre) for each in found.values() for part in each.parts))
         if not pairs:
             return []

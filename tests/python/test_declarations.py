@@ -31,7 +31,8 @@ def test_bambi_roles_and_links(bambi):
         "priors = {'x': Prior('Normal', mu=0, sigma=2), 'sigma': Prior('Exponential', lam=4)}\n"
         "bmb.Model('y ~ 0 + x', rows, 't', priors, link={'mu': 'log'})"
     )
-    assert (checked["x"].role, checked["x"].link, checked.written("x").default) == ("coefficient", "log", False)
+    # Without the data, x may be a factor with an intercept for each level.
+    assert (checked["x"].role, checked["x"].link, checked.written("x").default) == (None, "log", False)
     assert (checked["sigma"].role, checked["sigma"].ask("mean(sd)")) == ("residual_scale", pytest.approx(0.25))
     assert checked["nu"].ask("mean(x)") == pytest.approx(20)
     assert sorted(checked.names) == ["nu", "sigma", "x"]

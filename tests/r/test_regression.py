@@ -265,3 +265,20 @@ def test_a_subset_drops_its_rows_and_a_filter_those_that_it_must_have(script):
         found = by_name(script(f"stan_glm(log(stay - 2.1) ~ age, data = {data})"))
         assert_distribution(found["Intercept"], stats.norm(logs.mean(), 2.5 * logs.std(ddof=1)))
     assert by_name(script("stan_glm(log(stay - 2.1) ~ age, data = d)"))["Intercept"].status == "unresolved"
+
+
+@pytest.mark.parametrize(
+    ("fit", "name", "role"),
+    [
+        ("inla(stay ~ 0 + one, data = transform(d, one = 1))", "fixed", "intercept"),
+        ("inla(y ~ 0 + a0 + f(u), data = inla.stack.data(s))", "fixed", "intercept"),
+        ("brm(stay ~ 0 + ward, d)", "b", "intercept"),
+        ("brm(stay ~ 0 + age, d)", "b", "coefficient"),
+        ("brm(y ~ 0 + time, other)", "b", None),
+        ("brm(y ~ 0 + time + dose, other)", "b", "coefficient"),
+        ("brm(y ~ 0 + time:dose, other)", "b", None),
+        ("brm(y ~ time, other)", "b", "coefficient"),
+    ],
+)
+def test_the_first_term_after_a_zero_may_be_the_intercept(script, fit, name, role):
+    assert by_name(script(fit))[name].role == role

@@ -390,3 +390,84 @@ def test_shares_that_only_a_dirichlet_constrains_are_not_fitted_freely(tmp_path,
     y = np.random.default_rng(1).normal(0.6 * DOSE / (20 + DOSE) + 0.8, 0.05)
     result = lint(tmp_path, {"m.jags": model, "m.data.json": json.dumps({"x": DOSE.tolist(), "y": y.tolist()})})
     assert verdicts(result) == []
+
+
+def estimate(finding):
+    return float(finding.message.split("near ")[1].split(",")[0])
+
+
+LIVES = np.random.default_rng(4).exponential(3000, 400)
+TIMES, DIED = np.minimum(LIVES, 500), LIVES < 500
+SEEN = stats.truncnorm(2, np.inf, 100, 15).rvs(200, random_state=5)
+# Each has the data, and the likelihood of `m`, whose true value is 8.
+SELECTED = [
+    (
+        {"t": TIMES, "died": DIED},
+        "for (i in 1:N) if (died[i]) t[i] ~ exponential(exp(-m)); else target += exponential_lccdf(t[i] | exp(-m));",
+    ),
+    ({"t": TIMES[DIED]}, f"t ~ exponential(exp(-m)); target += {(~DIED).sum()} * exponential_lccdf(500 | exp(-m));"),
+    ({"y": SEEN}, "target += normal_lpdf(y | 12.5 * m, 15) - N * normal_lccdf(130 | 12.5 * m, 15);"),
+]
+
+
+@pytest.mark.parametrize(("data", "likelihood"), SELECTED)
+def test_rows_that_were_censored_or_truncated_are_fitted_as_such(tmp_path, data, likelihood):
+    def checked(centre):
+        return lint(tmp_path, stan("real m;", f"m ~ normal({centre}, 0.3); {likelihood}", **data))
+
+    def deviance(m):
+        return -stats.truncnorm((130 - 12.5 * m) / 15, np.inf, 12.5 * m, 15).logpdf(SEEN).sum()
+
+    expected = np.log(TIMES.sum() / DIED.sum()) if "t" in data else optimize.minimize_scalar(deviance, (7, 9)).x
+    assert verdicts(checked(8)) == []
+    assert estimate(findings(checked(4), "prior-data-conflict")[0]) == pytest.approx(expected, abs=0.06)
+
+
+@pytest.mark.parametrize(("centre", "expected"), [(100, []), (150, ["prior-data-conflict m"])])
+def test_a_truncated_outcome_has_no_least_squares_fit(tmp_path, centre, expected):
+    model = f"m ~ normal({centre}, 3); s ~ gamma(90, 6); y ~ normal(m, s) T[130, ];"
+    assert verdicts(lint(tmp_path, stan("real m; real<lower=0> s;", model, y=SEEN)))[:1] == expected
+
+
+@pytest.mark.parametrize(
+    "likelihood",
+    ["t[i] ~ dexp(exp(-m)); alive[i] ~ dinterval(t[i], end[i])", "t[i] ~ dexp(exp(-m)) I(least[i], )"],
+)
+def test_the_events_among_censored_nodes_are_no_sample(tmp_path, likelihood):
+    data = {"t": np.where(DIED, TIMES, None), "alive": 1 - DIED, "end": 0 * TIMES + 500, "least": ~DIED * 500}
+    files = {
+        "m.bug": f"model {{ for (i in 1:400) {{ {likelihood} }}\n m ~ dnorm(8, 9) }}",
+        "m.data.json": json.dumps({name: values.tolist() for name, values in data.items()}),
+    }
+    result = lint(tmp_path, files)
+    assert verdicts(result) == []
+    assert "`t` is censored" in result.audits[0].obstacle
+
+
+@pytest.mark.parametrize(
+    "term", ["target += -N * log1m_exp(-exp(m));", "for (i in 1:N) target += -log1m_exp(-exp(m));"]
+)
+def test_a_term_for_each_row_may_complete_the_likelihood(tmp_path, term):
+    counts = np.random.default_rng(6).poisson(0.1, 3000)
+    model = f"m ~ normal(-2.3, 0.4); y ~ poisson_log(m); {term}"
+    assert verdicts(lint(tmp_path, stan("real m;", model, y=counts[counts > 0]))) == []
+
+
+def test_the_zeros_trick_has_no_outcome_to_compare(tmp_path):
+    model = "model { for (i in 1:8) { z[i] ~ dpois(9000 + (y[i] - m)^2) }\n m ~ dnorm(0, 0.25) }"
+    data = json.dumps({"z": [0] * 8, "y": [0.3, -1, 0.8, 2, 0.1, -0.4, 1.2, 0.6]})
+    assert verdicts(lint(tmp_path, {"m.bug": model, "m.data.json": data})) == []
+
+
+@pytest.mark.parametrize(("shapes", "expected"), [("98, 2", ["prior-data-conflict p"]), ("2, 98", [])])
+def test_one_count_is_compared_and_not_shown(tmp_path, shapes, expected):
+    model = "data { int y, n; } parameters { real<lower=0, upper=1> p; }"
+    model += f"model {{ p ~ beta({shapes}); y ~ binomial(n, p); }}"
+    result = lint(tmp_path, {"m.stan": model, "m.data.json": '{"y": 243, "n": 12000}'})
+    assert verdicts(result) == expected
+    assert not any("24" in each.message for each in result.findings)
+
+
+def test_a_scale_that_integer_division_makes_zero(tmp_path):
+    model = "s ~ exponential(2); t ~ cauchy(0, 3 / N * s); y ~ normal(0, t);"
+    assert verdicts(lint(tmp_path, stan("real<lower=0> s, t;", model, y=DOSE))) == ["invalid-prior t"]

@@ -35,6 +35,7 @@ class Lowering:
         self._serials = count(1)
         self._distributions: dict[tuple[str, int], Apply] = {}  # a call for each name and number of arguments
         self._has_keywords = False
+        self._censored: set[str | None] = set()  # the nodes that `dinterval` places
         self._items: dict[str, Expr] = {}  # what the index of a loop over a list stands for
 
     def program(self, data_blocks: list[Node], model_block: Node) -> tuple[Statement, ...]:
@@ -49,12 +50,13 @@ class Lowering:
         self._statement(model_block, ())
         # A node may be both computed and drawn only if it is data: a transformed outcome, or the zeros trick.
         computed = {(each.target, each.context) for each in self._statements if isinstance(each, Assignment)}
-        return tuple(
-            replace(each, observed=True)
-            if isinstance(each, Draw) and (variable_of(each.target) in data or (each.target, each.context) in computed)
-            else each
-            for each in _with_tricks(self._statements)
-        )
+
+        def settled(draw: Draw) -> Draw:
+            if (name := variable_of(draw.target)) in data or (draw.target, draw.context) in computed:
+                draw = replace(draw, observed=True)
+            return replace(draw, censored=True) if name in self._censored or draw.bounds != UNBOUNDED else draw
+
+        return tuple(settled(each) if isinstance(each, Draw) else each for each in _with_tricks(self._statements))
 
     def likeliest_dialect(self) -> str:
         """The three agree wherever they share a name, so this is the one that knows the most of them."""
@@ -134,6 +136,7 @@ class Lowering:
         span, text = place(self._code, right, node), written(self._code, right, node)
         target, bounds = self._drawn(left, span, context), UNBOUNDED
         if value := observable_value(call):
+            self._censored.update(map(variable_of, children(call)[:1] if call.function == "dinterval" else ()))
             if call.function == "dinterval" and isinstance(target, Name):  # one node is a constraint, and no sample
                 return self._statements.append(
                     Use(op("log", op("==", value, target)), span, context, adds_density=True)

@@ -43,8 +43,10 @@ from priorlint.graph.statements import (
     Declaration,
     Draw,
     Kind,
+    Loop,
     Program,
     Statement,
+    Use,
     as_written,
     expressions_of,
     variable_of,
@@ -87,8 +89,8 @@ class Builder(Statements):
                 self._feed_back(statements[start:])
             self.run(nested(statements[start:]))
             self._constraints(statements[start:])
-        self._settle_terms()
-        self._mark_censored(statements if self.program.draws_add else ())
+        self._settle_terms(statements)
+        self._mark_censored(statements)
         self._name_variables(statements)
 
     def records(self) -> list[list[Any]]:
@@ -428,21 +430,28 @@ class Builder(Statements):
                 self.graph.factors.append(Factor(each.span, False, each.name, value=term.ravel(), constraint=True))
 
     def _mark_censored(self, statements: Sequence[Statement]) -> None:
-        """Stan's censored outcomes are bounded parameters, with the family and the parameters of the observed ones."""
+        """Censored outcomes are bounded parameters, with the family and the parameters of the observed ones."""
         factors, variables = self.graph.factors, self.top.variables
-        calls = {(each.span, _holder(each.target)): each.call for each in statements if isinstance(each, Draw)}
+        draws = {(each.span, _holder(each.target)): each for each in statements if isinstance(each, Draw)}
+        # In Stan the bounds are in the declaration.
+        if not (bounded := {key for key, draw in draws.items() if draw.censored or self.program.draws_add}):
+            return
         random = {name for name, variable in variables.items() if not self.graph.is_data(variable.cells)}
-        kinds = {key: (call.function, frozenset(random.intersection(names_in(call)))) for key, call in calls.items()}
-        observed = {kinds.get((each.span, each.name)) for each in factors if each.likelihood} - {None}
-        factors[:] = (each._replace(censored=kinds.get((each.span, each.name)) in observed) for each in factors)
+        kinds = {key: (each.call.function, *sorted(random & {*names_in(each.call)})) for key, each in draws.items()}
+        observed = {kinds.get((each.span, each.name)) for each in factors if each.likelihood}
+        censored = {key for key in bounded if kinds[key] in observed}
+        factors[:] = (each._replace(censored=(each.span, each.name) in censored) for each in factors)
 
-    def _settle_terms(self) -> None:
+    def _settle_terms(self, statements: Sequence[Statement]) -> None:
         """A term is part of the likelihood if it is about an outcome. With other data it may be either."""
         graph = self.graph
         has_outcomes = bool(graph.outcomes)
         has_likelihood = any(each.likelihood for each in graph.factors) or any(
             DENSITY_OF_DATA in each.reads for each in self._terms
         )
+        declared = (each for each in statements if isinstance(each, Declaration) and each.name in graph.outcomes)
+        counts = {size for each in declared for size in each.shape if isinstance(size, Name)}
+        for_rows = {each.span for each in statements if isinstance(each, Use) and _repeats(each, counts)}
         for factor, reads in self._terms:
             outcomes = reads & (graph.outcomes.keys() if has_outcomes else self.densities_of)
             data = sorted(reads - {DENSITY_OF_DATA, DENSITY_OF_PARAMETER})
@@ -450,7 +459,9 @@ class Builder(Statements):
             doubt = None
             if DENSITY_OF_DATA in reads and DENSITY_OF_PARAMETER in reads:
                 doubt = "a term that joins a prior and a likelihood"
-            elif data and not likelihood and DENSITY_OF_PARAMETER not in reads and self._reads_arrays(data):
+            elif not likelihood and DENSITY_OF_PARAMETER not in reads and factor.span in for_rows:
+                doubt = "a term for each row, which may be a prior or a likelihood"
+            elif not likelihood and DENSITY_OF_PARAMETER not in reads and self._reads_arrays(data):
                 doubt = f"a term that reads `{data[0]}`, and may be a prior or a likelihood"
             elif likelihood and not has_likelihood:
                 graph.assumptions[
@@ -501,6 +512,13 @@ def _holder(target: Expr) -> str:
             target = target.args[0]
         else:
             return target.name if isinstance(target, Name) else ""
+
+
+def _repeats(use: Use, counts: set[Name]) -> bool:
+    """As `-N * log1m_exp(-rate)` does, which makes up for the zeros that were never seen."""
+    products = (node for node in walk(use.value) if isinstance(node, Apply) and node.function in ("*", "neg"))
+    loops = (each.last for each in use.context if isinstance(each, Loop))
+    return use.adds_density and not counts.isdisjoint((*loops, *(arg for node in products for arg in node.args)))
 
 
 def _outline(call: Expr) -> tuple[str, ...]:

@@ -186,4 +186,4 @@ def other_convention_prior(facts: Facts) -> str | None:
     """A zero-centred normal with its positional sd taken as a precision, or its precision as a variance."""
     if sd := facts.fact("positional_sd"):
         return _spelled(facts, _reading("normal", None, mean=0, sd=sd**-0.5))
-    return _spelled(facts, _reading("normal", None, mean=0, sd=facts.need("positional_precision") ** 0.5))
+    return _spelled(facts, _reading("normal", None, mean=0, variance=facts.need("positional_precision")))

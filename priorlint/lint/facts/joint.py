@@ -16,7 +16,7 @@ from priorlint.distributions import Distribution, Normal, convert, effect
 from priorlint.errors import PriorError
 from priorlint.families import FAMILIES
 from priorlint.graph import Apply, Index, Latent, Name, Number, Vector, walk
-from priorlint.graph.statements import UNBOUNDED, Assignment, Draw, Use
+from priorlint.graph.statements import UNBOUNDED, Assignment, Draw, Use, variable_of
 from priorlint.lint.facts.registry import DRAWS, Facts, Item, fact_list
 from priorlint.model import Complaint, Derived, Fault, Judged, Model, Parameter
 from priorlint.terms import Link, Quantity, Role, Status
@@ -83,7 +83,7 @@ class WholeModel:
     def data_faults(self) -> tuple[Complaint, ...]:
         """Where real data do not fit the code, as with an index that counts from 0 in Stan."""
         joint = vars(self).get("for_rules")
-        if not joint or joint.graph.standing_in or not self._reads_arrays:
+        if not joint or joint.graph.standing_in or not self._reads_data:
             return ()
         faults, fix = joint.graph.data_faults, "make the data and the code agree"
         return tuple(Complaint(Fault.DATA_ERROR, each.span, {"cause": each.text, "fix": fix}) for each in faults[:1])
@@ -125,7 +125,7 @@ class WholeModel:
         program, parameters = self.model.program, self.model.parameters
         if program is None or not program.in_code:
             return False
-        return any(each.reading and _can_be_drawn(each) for each in parameters) and self._reads_arrays
+        return any(each.reading and _can_be_drawn(each) for each in parameters) and self._reads_data
 
     @cached_property
     def may_leave_range(self) -> bool:
@@ -151,14 +151,15 @@ class WholeModel:
             for each in self.model.parameters
             if each.role in (Role.COEFFICIENT, Role.INTERCEPT) or each.holds_intercept
         )
-        return any(each.in_code and each.family == "flat" for each in in_predictor) and self._reads_arrays
+        return any(each.in_code and each.family == "flat" for each in in_predictor) and self._reads_data
 
     @property
-    def _reads_arrays(self) -> bool:
+    def _reads_data(self) -> bool:
         statements = self.model.program.statements if self.model.program else ()
         if not all(isinstance(value, Number) for value in self.model.data.values()):
             return True
-        return any(isinstance(each, Draw) and each.data for each in statements)
+        draws = (each for each in statements if isinstance(each, Draw))
+        return any(each.data or variable_of(each.target) in self.model.data for each in draws)
 
     @property
     def may_lack_truncation(self) -> bool:

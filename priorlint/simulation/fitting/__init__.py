@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from priorlint.graph.building.graph import Factor
 from priorlint.simulation.fitting.curves import curve_estimates
 from priorlint.simulation.fitting.linear import Regression
 from priorlint.simulation.fitting.parameters import Estimated
@@ -16,11 +17,17 @@ from priorlint.simulation.joint import JointPrior, Outcome
 _COVERED = ("normal", "lognormal", "poisson", "bernoulli", "binomial")
 
 
-def estimates(joint: JointPrior, outcome: Outcome) -> list[Estimated]:
-    """Of the parameters whose priors are known. A linear predictor has exact methods, and the rest is searched."""
+def estimates(joint: JointPrior, outcome: Outcome, further: list[Factor]) -> list[Estimated]:
+    """Of the parameters whose priors are known. A linear predictor has exact methods, and the rest is searched.
+
+    The `further` terms are part of the likelihood too.
+    """
+    terms = [each.value for each in further if each.value is not None]
+    if len(terms) < len(further):
+        return []
     found: list[Estimated] = []
     with np.errstate(all="ignore"), suppress(NotImplementedError):
-        regression = Regression.of(joint, outcome)
+        regression = None if terms else Regression.of(joint, outcome)
         if regression:
             found += regression.estimates()
             found += regression.mean_estimates()
@@ -30,5 +37,5 @@ def estimates(joint: JointPrior, outcome: Outcome) -> list[Estimated]:
         is_curve = not design or design.groups == 1
         models_spread = outcome.law.spread is not None and len(np.unique(outcome.args[outcome.law.spread].imag)) > 1
         if is_curve or models_spread or outcome.law.name not in _COVERED:
-            found += curve_estimates(joint, outcome)
+            found += curve_estimates(joint, outcome, terms)
     return found

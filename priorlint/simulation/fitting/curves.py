@@ -14,11 +14,13 @@ from itertools import chain
 import numpy as np
 
 from priorlint.graph.building.arrays import Arrays, UnfollowedError
+from priorlint.graph.building.graph import Cells
 from priorlint.lazy import Floats
 from priorlint.simulation.fitting.parameters import SUSPECT, Estimated, Function, Unknown, unknowns
 from priorlint.simulation.joint import JointPrior, Outcome
 
 MAX_ROWS, MAX_PARAMETERS, FEWEST_DF = 500, 25, 3
+MAX_TERMS = 3_000  # rows and further terms, which cannot be sampled apart
 MAX_STEPS, MAX_SWEEPS, STARTS = 60, 3, 64
 SCORES = (2, 3, 4)  # of the prior, at which the profile is taken
 
@@ -34,10 +36,13 @@ _Peak = tuple[Floats, float, bool]  # its place, its height, and whether the cli
 
 
 class _Likelihood:
-    """Over free values: the log of a positive parameter, the logit of a share, and any other as it is."""
+    """Over free values: the log of a positive parameter, the logit of a share, and any other as it is.
 
-    def __init__(self, function: Function, parameters: list[Unknown]) -> None:
-        self._function, self.parameters = function, parameters
+    The function gives `count` rows. What comes after them, as `n * normal_lccdf(...)` does, is shared among them.
+    """
+
+    def __init__(self, function: Function, parameters: list[Unknown], count: int) -> None:
+        self._function, self.parameters, self._count = function, parameters, count
         lower, upper = np.array([(each.lower, each.upper) for each in parameters]).T[..., None]
         self._floor = np.where(lower >= 0, 0.0, -1.0)
         self._is_share = (upper == 1) & (lower == self._floor)
@@ -53,7 +58,8 @@ class _Likelihood:
         return np.where(self._is_log, logs, values)
 
     def rows(self, points: Floats) -> Floats:
-        return self._function.at(self.values(points))
+        rows, shared = np.split(self._function.at(self.values(points)), [self._count])
+        return np.asarray(rows + shared.sum(axis=0) / self._count) if len(shared) else rows
 
     def best(self, points: Floats) -> tuple[Floats, float]:
         totals = self.rows(points).sum(axis=0)
@@ -124,16 +130,19 @@ def _drawn(unknown: Unknown, rng: np.random.Generator) -> Floats:
     return np.asarray(lower + (upper - lower) * rng.uniform(size=STARTS))
 
 
-def curve_estimates(joint: JointPrior, outcome: Outcome) -> Iterator[Estimated]:
-    """Only those far out in their priors."""
+def curve_estimates(joint: JointPrior, outcome: Outcome, terms: list[Cells]) -> Iterator[Estimated]:
+    """Only those far out in their priors. The `terms` are added to the rows' log densities."""
     law, complete = outcome.law, np.isfinite(outcome.observed).reshape(len(outcome.observed), -1).all(axis=1)
-    rows = np.flatnonzero(complete)[joint.rows(int(complete.sum()), MAX_ROWS)]
+    if terms and complete.size + sum(map(len, terms)) > MAX_TERMS:
+        return
+    rows = np.flatnonzero(complete)[joint.rows(int(complete.sum()), MAX_TERMS if terms else MAX_ROWS)]
     try:
         args = [outcome.observed[rows], *(arg[rows] for arg in outcome.args)]
         cells = Arrays(joint.graph, outcome.span).apply("log_density", law.logpdf, args, (law.rank, *law.ranks))
     except UnfollowedError:
         return
-    function = Function(joint.graph, cells)
+    cells = np.concatenate([cells, *(each for each in terms if len(each) > 1)])
+    function = Function(joint.graph, np.concatenate([cells, *(each for each in terms if len(each) == 1)]))
     if not 0 < len(function.parameters) <= min(MAX_PARAMETERS, len(rows) - FEWEST_DF):
         return
     parameters = unknowns(joint.graph, function.parameters)
@@ -141,7 +150,7 @@ def curve_estimates(joint: JointPrior, outcome: Outcome) -> Iterator[Estimated]:
         each.structure in (None, "ordered", "positive_ordered") for each in parameters
     ):
         return
-    likelihood = _Likelihood(function, parameters)
+    likelihood = _Likelihood(function, parameters, len(cells))
     likely, others = likelihood.starts()
     first = likelihood.summit(np.column_stack([likely, others]))
     if not any(map(_is_far_out, parameters, likelihood.values(first[0]))):
@@ -150,7 +159,7 @@ def curve_estimates(joint: JointPrior, outcome: Outcome) -> Iterator[Estimated]:
     top, height, is_settled = max(rivals, key=lambda peak: peak[1] + _SETTLED * peak[2])
     # Made-up data may have no noise at all, so that the likelihood grows for ever.
     spread = outcome.observed[rows].std()
-    if not is_settled or not (law.discrete or 0 < 1e-6 * spread <= np.exp(-height / len(rows))):
+    if not is_settled or not (law.discrete or 0 < 1e-6 * spread <= np.exp(-height / len(cells))):
         return
     shrunk = 1 - len(parameters) / len(rows)  # much as Bartlett's correction for a small sample
     for at, unknown in enumerate(parameters):

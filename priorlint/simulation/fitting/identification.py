@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorlint.graph.building.graph import Source, random_elements
 from priorlint.lazy import Floats, Integers
 from priorlint.simulation.fitting.linear import MAX_ROWS, Regression
 from priorlint.simulation.fitting.parameters import Unknown, unknowns
 from priorlint.simulation.joint import JointPrior, Outcome
-from priorlint.simulation.schedule import Meanings, Schedule
+from priorlint.simulation.selection import parameters_behind
 
 FEWEST_ROWS = 20  # fewer are a toy, and separate by chance
 MAX_ROWS_PROVED = 50_000
@@ -70,9 +69,7 @@ def _held_elsewhere(joint: JointPrior, outcome: Outcome) -> Integers:
         is_own = each.law and each.variate is not None and each.variate.flat[0] in outcome.drawn
         if not is_own and not (each.law and each.law.name == "flat"):
             cells += (part for part in (each.variate, each.value, *each.args) if part is not None)
-    wanted = np.concatenate([np.empty(0, np.int64), *(random_elements(each + 0j) for each in cells)])
-    steps = Schedule(graph, Meanings(graph.count, graph.definitions), wanted).steps
-    return np.concatenate([[0], *(step.elements.ravel() for step in steps if step.node.source is Source.PARAMETER)])
+    return parameters_behind(graph, *cells)
 
 
 def _as_logistic(regression: Regression, matrix: Floats) -> tuple[Floats, Floats]:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from priorlint.families.wrappers import Wrapper
 from priorlint.graph.building.graph import Cells, Factor, Graph, Source, distinct, elements_of, is_known
 from priorlint.lazy import Floats, Integers
 from priorlint.simulation.fitting.parameters import NORMAL, SHARES, SUSPECT, Estimated, Function, Unknown, unknowns
@@ -65,7 +66,7 @@ class Regression:
         """On a sample of `limit` rows."""
         law, rows = outcome.law, joint.rows(len(outcome.drawn), limit)
         location, y, trials = outcome.location, outcome.observed[rows], np.ones(len(rows))
-        if location is None or location.ndim > 1 or law.rank or not np.isfinite(y).all():
+        if location is None or location.ndim > 1 or law.rank or isinstance(law, Wrapper) or not np.isfinite(y).all():
             return None
         linear, link = location[rows], law.link
         if law.name in ("normal", "student_t", "lognormal"):

@@ -126,6 +126,7 @@ class Fit:
         spanned = {(numbers, none) for numbers, factors in (*split, *[(none, none)] * intercept) if not factors}
         certain = True
         for term, (numbers, factors) in zip(terms, split, strict=True):
+            opens = certain and (none, none) not in spanned
             sizes = range(len(factors) + 1) if len(factors) <= _MAX_FACTORS else ()
             subsets = {frozenset(each) for size in sizes for each in combinations(factors, size)}
             new = {each for each in subsets if (numbers, each) not in spanned}
@@ -135,7 +136,7 @@ class Fit:
                 self.known = False
                 yield Regressor(label(term), label(term), term, certain=False)
             else:
-                yield from self._regressors(term, full, certain or not full)
+                yield from self._regressors(term, full, certain or not full, opens)
             certain &= all(self.table.values(node) for node in term)
 
     def _added(self, term: Term, terms: Sequence[Term]) -> list[Term]:
@@ -143,9 +144,9 @@ class Fit:
         is_alone = len(term) == 2 and all(map(self.is_factor, term)) and all((node,) not in terms for node in term)
         return [term[1:]] if is_alone else []
 
-    def _regressors(self, term: Term, full: set[Expr], certain: bool) -> Iterator[Regressor]:
+    def _regressors(self, term: Term, full: set[Expr], certain: bool, opens: bool) -> Iterator[Regressor]:
         """The last factor's levels change fastest, where in R the first's do."""
-        for each in self.table.regressors(term[::-1], full, certain):
+        for each in self.table.regressors(term[::-1], full, certain, opens):
             yield replace(each, term=term, shown=label(term) + each.shown.removeprefix(label(term[::-1])))
 
     # The regression
@@ -199,7 +200,9 @@ class Fit:
             tuple(table.offset(node) for call in calls if call.function == "offset" for node in call.args),
             tuple(self._groups(formula, len(self.parts[key]) > 1)),
             tuple(
-                Special(name, tuple(Slot(kind, part=part, coefficient=name) for kind in ("sdgp", "lscale")))
+                Special(
+                    name, tuple(Slot(kind, part=part, coefficient=name) for kind in ("sdgp", "lscale")), centred=True
+                )
                 for name in (label((call,)) for call in calls if call.function == "hsgp")
             ),
         )
@@ -214,7 +217,7 @@ class Fit:
         }
         for (term, group), factors in terms.items():
             full = set() if group in with_intercept else set(term)
-            regressors = tuple(self._regressors(term, full, True)) if term else (INTERCEPT,)
+            regressors = tuple(self._regressors(term, full, True, False)) if term else (INTERCEPT,)
             unmodelled = "a set for each category" if by_category else ""
             yield GroupTerm(
                 self.table.grouping(group, factors), regressors or (INTERCEPT,), False, unmodelled=unmodelled

@@ -217,7 +217,7 @@ class Terms:
         specials = [self._special(term, place, outcome) for term in terms if _special(term) not in ("", "offset")]
         if part == MEAN and response.autocorrelated:
             slots = tuple(replace(place, kind=kind, doubtful=True) for kind in _AUTOCORRELATION)
-            specials.append(Special("autocor", slots))
+            specials.append(Special("autocor", slots, centred=True))
         if part == MEAN and self.families[outcome.key].name == "cox":
             specials.append(Special("the baseline hazard", (replace(place, kind="sbhaz", certain=False),)))
         for effects in formula.groups:
@@ -267,11 +267,11 @@ class Terms:
             basis = self.script.text(options["bs"]) if "bs" in options else "tp"
             by = f":{coefficient_name(label((options['by'],)))}" if "by" in options else ""
             slopes = () if basis in _PENALISED else (slot("b", stem + by, doubtful=basis is None),)
-            return Special(name, (*slopes, slot("sds")))
+            return Special(name, (*slopes, slot("sds")), centred=not by)
         if function == "gp":
-            return Special(name, (slot("sdgp"), *self._length_scales(call, slot("lscale"))))
+            return Special(name, (slot("sdgp"), *self._length_scales(call, slot("lscale"))), centred=True)
         if function in _CORRELATED:
-            return Special(name, tuple(self._autocorrelation(call, place, outcome)))
+            return Special(name, tuple(self._autocorrelation(call, place, outcome)), centred=True)
         if function not in _LATENT:
             columns = self._regressors(in_order(_inner_terms(call)), True)
             return Special(name, tuple(outcome.slot("b", place.part, each) for each in columns))

@@ -168,7 +168,7 @@ class Fit:
             tuple(each for each in regressors if not _is_empty(each)),
             tuple(map(self.table.offset, offsets)),
             tuple(term for effects in formula.groups for term in self._groups(effects)),
-            tuple(Special(name, (Slot("sds", coefficient=name),)) for name in smooths),
+            tuple(Special(name, (Slot("sds", coefficient=name),), centred="by" not in name) for name in smooths),
         )
 
     def _groups(self, effects: GroupEffects) -> Iterator[GroupTerm]:

@@ -1,0 +1,136 @@
+"""Where the data lie against the priors: an outcome's statistics, and the estimates of a fit with no priors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from priorlint.errors import PriorError
+from priorlint.lint.facts.blame import BLAMED, blame_for, parameter_of, sampled
+from priorlint.lint.facts.registry import Blame, Facts, Item, fact_list
+from priorlint.numbers import Estimate, number
+from priorlint.terms import Quantity, Role
+from priorlint.workspace.data.values import FEWEST_ROWS
+
+if TYPE_CHECKING:
+    from priorlint.graph.building.graph import Cells, Factor
+    from priorlint.simulation.joint import JointPrior, Outcome
+    from priorlint.simulation.statistics import Statistic
+
+
+_VALUES = ("outcome", "statistic", "observed", "observed_sd", "chance", "side", "typical", "bound", "excess")
+
+
+@fact_list(*_VALUES, *BLAMED, whole=True)
+def data_statistics(facts: Facts) -> Iterator[Item]:
+    """An outcome's mean and sd, and each estimate of a fit with no priors, with the `chance` of one that far out."""
+    yield from _fitted(facts)
+    yield from _rough_estimates(facts)
+
+
+def _fitted(facts: Facts) -> Iterator[Item]:
+    if not ((whole := facts.whole) and whole.may_have_data and (joint := whole.for_fits)) or joint.graph.standing_in:
+        return
+    from priorlint.simulation.selection import further_terms, is_trick
+
+    for outcome in joint.outcomes:
+        if all(map(joint.graph.is_data, outcome.args)) or is_trick(outcome):
+            continue
+        further, estimates = further_terms(joint, outcome), list[Item]()
+        if further:
+            whole.unjudged(PriorError(f"`{outcome.name}` is censored, or its likelihood is partly written by hand"))
+        with suppress(PriorError):
+            if len(outcome.drawn) >= FEWEST_ROWS and not joint.graph.stand_ins:
+                estimates += _estimates(facts, joint, outcome, further)
+        with suppress(PriorError):
+            yield from _statistics(facts, joint, outcome, estimates) if whole.for_rules and not further else ()
+        yield from estimates
+
+
+def _rough_estimates(facts: Facts) -> Iterator[Item]:
+    for each in facts.model.parameters:
+        if each.estimate and (prior := Facts(each, facts.model).view("x")) and prior.proper:
+            from priorlint.simulation.fitting.parameters import NORMAL, SHARES
+
+            outcome, value, error = each.estimate
+            above = float(SHARES @ [prior.sf(value + error * score) for score in NORMAL.tolist()])
+            values = {"outcome": outcome, "statistic": "estimate", "observed": Estimate(value, error / 10)}
+            blame = partial(Blame, each, (each,), {"culprit": each.name})
+            yield Item(each.span, values | {"chance": min(above, 1 - above)}, blame=blame)
+
+
+def _statistics(facts: Facts, joint: JointPrior, outcome: Outcome, estimates: list[Item]) -> Iterator[Item]:
+    from priorlint.simulation.statistics import statistics_of
+
+    names = outcome.responses
+    for each in statistics_of(joint, outcome, partial(sampled, facts, joint)):
+        values = {
+            "outcome": names[each.column] if names[1:] else outcome.name + f"[,{each.column + 1}]" * outcome.law.rank,
+            "statistic": each.name,
+            "observed": each.observed,
+            "chance": each.chance,
+            "typical": each.typical,
+            "side": "above" if each.above else "below",
+        }
+        yield Item(outcome.span, values, blame=partial(_blame_conflict, facts, joint, outcome, each, estimates))
+
+
+def _blame_conflict(
+    facts: Facts, joint: JointPrior, outcome: Outcome, statistic: Statistic, estimates: list[Item]
+) -> Blame:
+    """The prior that a fit contradicts most. The widest term is often the one that is right."""
+    from priorlint.simulation.fitting.parameters import SUSPECT
+
+    cells = _cells_behind(joint, outcome, statistic)
+    widest = Blame(None, (), {}) if cells is None else blame_for(facts, joint, cells)
+    suspects = (each for each in estimates if each.values["chance"] < SUSPECT)
+    if (worst := min(suspects, key=lambda each: each.values["chance"], default=None)) and worst.blame:
+        parameter = worst.blame().parameter
+    else:
+        intercepts = (each for each in widest.causes if statistic.name != "sd" and each.role is Role.INTERCEPT)
+        parameter = next(intercepts, None)
+    if parameter is None or parameter is widest.parameter:
+        return widest
+    return Blame(parameter, (parameter, *widest.causes), {"culprit": parameter.name})
+
+
+def _cells_behind(joint: JointPrior, outcome: Outcome, statistic: Statistic) -> Cells | None:
+    spread = outcome.law.spread if statistic.name == "sd" else None
+    cells = outcome.location if spread is None or joint.graph.is_data(outcome.args[spread]) else outcome.args[spread]
+    if outcome.law.ordinal:  # its cutpoints are the intercepts
+        cells = next((arg for arg in outcome.args if arg.ndim > 1 and not joint.graph.is_data(arg)), cells)
+    elif cells is not None and cells.shape == outcome.drawn.shape and outcome.law.rank == 1:
+        cells = cells[:, statistic.column]
+    with suppress(PriorError):
+        return joint.centres_of(outcome) if cells is None else cells
+    return None
+
+
+def _estimates(facts: Facts, joint: JointPrior, outcome: Outcome, further: list[Factor]) -> Iterator[Item]:
+    from priorlint.simulation.fitting import estimates
+
+    for each in estimates(joint, outcome, further):
+        if parameter := parameter_of(facts, each.unknown):
+            values: dict[str, Any] = {
+                "side": "below" if _is_small_sd(Facts(parameter, facts.model), each.estimate) else None,
+                "outcome": outcome.name,
+                "statistic": "estimate",
+                "observed": Estimate(each.estimate, each.error / 10),
+            }
+            if parameter.quantity not in (None, Quantity.SD) and (quantity := parameter.quantity):
+                size = math.exp(min(each.estimate, 700)) if quantity.is_log else abs(each.estimate)
+                values["observed_sd"] = float(number(size ** (1 / quantity.power), 2)) if size else None
+            # An end at 0 or 1 is a constraint, which an estimate may pass by chance.
+            if each.bound is not None and abs(each.bound) not in (0, 1):
+                values["excess"] = abs(each.estimate - each.bound) / max(each.error, 1e-300)
+            blame = partial(Blame, parameter, (parameter,), {"culprit": each.unknown.label})
+            # It rests on no other prior, so a finding on the outcome's predictor does not stand for it.
+            yield Item(parameter.span, {**values, "bound": each.bound, "chance": each.tail}, blame=blame)
+
+
+def _is_small_sd(facts: Facts, estimate: float) -> bool:
+    quantity, prior = facts.parameter.quantity, facts.view("x")
+    return bool(quantity and prior and prior.proper and (prior.cdf(estimate) < 0.5) == (quantity.power > 0))

@@ -1,0 +1,45 @@
+"""Where the data put a centred intercept. It takes no fit, and so holds where some terms cannot be drawn."""
+
+from __future__ import annotations
+
+import math
+
+from priorlint.graph import Array
+from priorlint.lazy import np
+from priorlint.regression.structure import MEAN, Outcome, Predictor, Slot
+from priorlint.terms import Link, Measure
+from priorlint.workspace.data.values import FEWEST_ROWS
+
+
+def rough_estimate(slot: Slot, outcome: Outcome, link: Link | None) -> tuple[str, float, float] | None:
+    """It lies about the outcome's mean, whatever the terms are. The error is on the safe side."""
+    predictor, observed, likelihood = outcome.predictors.get(MEAN), outcome.observed, outcome.likelihood
+    if slot != Slot("Intercept", outcome.key) or not (likelihood and predictor and _is_at_mean(outcome, predictor)):
+        return None
+    if likelihood.measure not in (Measure.MEAN, Measure.RATE, Measure.TIME) or link not in (Link.IDENTITY, Link.LOG):
+        return None
+    if not isinstance(observed, Array) or observed.stands_in:
+        return None
+    y = observed.load()
+    sizes = y[y > 0] if link is Link.LOG else y
+    if y.ndim != 1 or sizes.size < FEWEST_ROWS or not sizes.std():
+        return None
+    if link is Link.IDENTITY:
+        return outcome.name, float(y.mean()), float(y.std()) / math.sqrt(_independent(predictor, y.size))
+    logs = np.log(sizes)
+    # The error allows for zeros, and for a shift such as a non-decision time.
+    error = logs.std() + 1 + math.log(y.size / sizes.size)
+    return outcome.name, float(logs.mean() if likelihood.logged else np.log(sizes.mean())), float(error)
+
+
+def _is_at_mean(outcome: Outcome, predictor: Predictor) -> bool:
+    is_moved = predictor.offsets or outcome.unmodelled or outcome.given.keys() - {"se", "sigma"}
+    return predictor.centred and not is_moved and all(each.centred for each in predictor.specials)
+
+
+def _independent(predictor: Predictor, rows: int) -> float:
+    """How many rows the mean is surely worth. A smooth sums to 0, but a process may shift all the rows alike."""
+    if not all(any(slot.kind == "sds" for slot in each.slots) for each in predictor.specials):
+        return 1
+    counts = (0 if each.unmodelled else len(each.grouping.labels) for each in predictor.groups)
+    return max(min(rows, 75, *counts) / 3, 1)

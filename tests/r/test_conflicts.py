@@ -1,0 +1,91 @@
+"""Regressions held against their data, which are drawn from known parameters."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.helpers import lint, only, run_cli, verdicts
+
+ROWS = 200
+RNG = np.random.default_rng(8)
+AGE = RNG.uniform(2, 80, ROWS).round()
+DATA = pd.DataFrame(
+    {
+        "age": AGE,
+        "height": np.where(AGE < 18, 100, 170) + RNG.normal(0, 7, ROWS),
+        "weight": RNG.normal(70, 9, ROWS),
+        "catch": RNG.poisson(40, ROWS) * RNG.binomial(1, 0.6, ROWS),
+        "metres": RNG.normal(900, 600, ROWS),
+        "seen": RNG.binomial(1, 0.4, ROWS),
+    }
+)
+
+
+@pytest.fixture
+def checked(tmp_path):
+    def run(formula, priors, more="", data="d"):
+        code = f'd <- read.csv("d.csv")\nfit <- brm({formula}, {data}, prior = c({priors}){more})\n'
+        return lint(tmp_path, {"fit.R": code, "d.csv": DATA.to_csv(index=False)})
+
+    return run
+
+
+def intercept(prior, more=""):
+    return f"prior({prior}, class = Intercept{more})"
+
+
+@pytest.mark.parametrize("data", ["filter(d, age < 18)", "d[d$age < 18, ]", "arrange(subset(d, age < 18), age)"])
+def test_only_the_rows_that_are_fitted_count(checked, data):
+    assert verdicts(checked("height ~ 1", intercept("normal(100, 5)"), data=data)) == []
+    finding = only(checked("height ~ 1", intercept("normal(170, 5)"), data=data), "prior-data-conflict")
+    assert f"{DATA.height[AGE < 18].mean():.3g}" in finding.message
+
+
+@pytest.mark.parametrize(("centre", "expected"), [(100, []), (170, ["prior-data-conflict m"])])
+def test_so_do_those_that_pandas_keeps(tmp_path, centre, expected):
+    code = f"""
+        import pandas as pd, pymc as pm
+        d = pd.read_csv("d.csv")
+        young = d[(d.age < 18) & (d["weight"] > 0)]
+        with pm.Model():
+            pm.Normal("y", pm.Normal("m", {centre}, 5), 7, observed=young.height)
+    """
+    assert verdicts(lint(tmp_path, {"m.py": code, "d.csv": DATA.to_csv(index=False)})) == expected
+
+
+@pytest.mark.parametrize("term", ["s(age)", "gp(age)", "ar(age)", "cut(age, 4)"])
+def test_a_centred_intercept_is_compared_whatever_the_terms(checked, term):
+    assert verdicts(checked(f"weight ~ {term}", intercept("normal(60, 15)"))) == []
+    finding = only(checked(f"weight ~ {term}", intercept("normal(0, 2)")), "prior-data-conflict")
+    assert f"near {DATA.weight.mean():.0f}" in finding.message
+
+
+@pytest.mark.parametrize("formula", ["weight ~ s(age) + offset(height)", "weight ~ s(age, by = height)"])
+def test_but_not_beside_terms_that_may_move_it(checked, formula):
+    assert verdicts(checked(formula, intercept("normal(-90, 3)"))) == []
+
+
+@pytest.mark.parametrize("family", ["zero_inflated_poisson", "hurdle_poisson", "hurdle_gamma"])
+def test_zeros_do_not_hide_a_mean_that_was_not_logged(checked, family):
+    assert verdicts(checked("catch ~ 1", intercept("normal(3.7, 0.6)"), f", family = {family}")) == []
+    result = checked("catch ~ 1", intercept("normal(40, 3)"), f", family = {family}")
+    assert [each.split()[1] for each in verdicts(result)] == ["Intercept"]
+
+
+def test_a_centre_that_was_not_logged_is_not_mended_by_narrowing(checked):
+    finding = only(checked("weight ~ 1", intercept("normal(70, 9)"), ", family = lognormal"), "exploding-predictor")
+    assert f"{np.log(70):.3g}" in finding.help
+    assert not finding.edits
+
+
+def test_a_slope_per_metre_may_be_small_beside_a_smooth(checked):
+    prior = "prior(normal(0, 0.001), coef = metres)"
+    assert verdicts(checked("seen ~ s(age) + metres", prior, ", family = bernoulli")) == []
+
+
+def test_each_of_several_responses_is_its_own(checked, tmp_path):
+    priors = f"{intercept('normal(150, 30)', ', resp = height')}, {intercept('normal(0, 2)', ', resp = weight')}"
+    finding = only(checked("bf(mvbind(height, weight) ~ 1) + set_rescor(TRUE)", priors), "prior-data-conflict")
+    assert (finding.parameter, finding.message.split()[0]) == ("Intercept_weight", "`weight`")
+    shown = run_cli("simulate", tmp_path / "fit.R").stdout
+    assert all(f"data have mean {DATA[name].mean():.3g}" in shown for name in ("height", "weight"))
