@@ -1,9 +1,10 @@
 severity: warning
 category: convention
 summary: A value on the natural scale was probably written where its log or its logit belongs.
-thresholds: {limit: 100}
+thresholds: {limit: 100, limit_with_data: 25}
 when: >
   family == "lognormal" and abs(median(log(x))) > limit
+  or family == "lognormal" and known(outlying_meanlog) and outlying_meanlog >= limit_with_data
   or link == "log" and role == "intercept" and abs(median(x)) > limit
   or link in ["logit", "probit"] and role == "intercept" and lowest == 0 and highest == 1
   or in_code and quantity in ["log_sd", "log_variance"] and lowest == 0
@@ -22,7 +23,8 @@ help:
 supersedes: [exploding-predictor, wide-predictor, prior-data-conflict, support-mismatch]
 why: >
   A lognormal's first argument, and an intercept under a log link, are logs. A typical value of 900 written there
-  means e^900. No measured quantity is that large or that small. Likewise a beta prior on an intercept under a logit
+  means e^900. No measured quantity is that large or that small. A whole number from 25 up counts too, where it stands for over a
+  million times every outcome in the data. Likewise a beta prior on an intercept under a logit
   link is no prior on the probability, and a half-normal on the log of an sd is none on the sd.
 examples:
   flagged:
@@ -39,7 +41,14 @@ examples:
         data { int N; vector[N] y; }
         parameters { real<lower=0> log_noise; }
         model { log_noise ~ normal(0, 2); y ~ normal(0, exp(log_noise)); }
+    - model.stan: &curve |
+        data { int N; vector[N] dose, y; }
+        parameters { real<lower=0> half; }
+        model { half ~ lognormal(50, 0.7); y ~ normal(9 * dose ./ (half + dose), 2); }
+      model.data.json: |
+        {"N": 4, "dose": [0, 30, 100, 400], "y": [0.3, 3.1, 6.2, 7.7]}
   clean:
+    - model.stan: *curve
     - |
       parameters:
         dose: lognormal(median=250, sdlog=0.5)

@@ -101,6 +101,9 @@ examples:
           tau ~ dgamma(2, 3)
           sigma <- pow(tau, -2)
         }
+    - model.bug: |
+        model { for (i in 1:N) { y[i] ~ dnorm(mu, 4) }
+          mu ~ dnorm(meanY, (10 * sdY)^2) }
   clean:
     - model.jags: |
         model {

@@ -32,6 +32,16 @@ examples:
       priors.yaml: |
         source: model.stan
         covariates: {age: "normal(mean=62, sd=14)"}
+    - model.stan: |
+        data { int N; vector[N] cost; array[N] int mode; }
+        parameters { real car, train; }
+        model {
+          car ~ normal(0, 2);
+          train ~ normal(0, 2);
+          for (i in 1:N) mode[i] ~ categorical(softmax([0, car * cost[i], train * cost[i]]'));
+        }
+      model.data.json: |
+        {"N": 6, "cost": [120, 340, 80, 510, 260, 190], "mode": [1, 2, 3, 2, 1, 3]}
   clean:
     - model.stan: *model
       priors.yaml: |

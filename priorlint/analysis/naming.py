@@ -235,7 +235,11 @@ def _base_and_power(node: Expr, graph: Dependencies) -> tuple[Expr, float]:
     """Through a variable that is given a power, unless its own name says that it is an sd."""
     if _says(variable_of(node) or "") != (Quantity.SD,):
         node = _defined(node, graph)
-    return base_and_power(node)
+    base, power = base_and_power(node)
+    if isinstance(scaled := _without_numbers(base), Number) or scaled is base:
+        return base, power
+    base, inner = base_and_power(scaled)  # as in `(10 * sd)^2` and `100 * sd^2`
+    return (node, 1) if isinstance(base, Number) else (base, power * inner)
 
 
 def _as_rate(signature: Signature, term: Term, graph: Dependencies) -> _Claim | None:

@@ -46,6 +46,7 @@ class Regressor:
     certain: bool = True  # of its name: an unknown column may be a factor
     # It is all ones, or marks one of a full set of levels, so its coefficient is an intercept. None if that may be so.
     level: bool | None = False
+    labelled: bool = True  # False for a polynomial contrast, whose name holds no label
 
     def expr(self, shift: float = 0.0) -> Expr:
         """Its values less `shift`, or a bare Name."""
@@ -79,6 +80,7 @@ class _Part(NamedTuple):
 
     name: str
     numbers: Floats
+    labelled: bool = True
 
 
 class Table:
@@ -264,6 +266,7 @@ class Table:
                 stands_in,
                 certain,
                 level=len(full) == len(term) or bool((numbers == 1).all()),
+                labelled=any(part.labelled for part in parts),
             )
 
     def _parts(self, node: Expr, full: bool) -> list[_Part]:
@@ -285,7 +288,7 @@ class Table:
         if coded.kind == "ordered" and self.coding.polynomial and not full:
             contrasts = _orthogonal(np.arange(count, dtype=float), count - 1)
             names = [".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))]
-            return [_Part(name + suffix, each[codes]) for suffix, each in zip(names, contrasts, strict=False)]
+            return [_Part(name + suffix, each[codes], False) for suffix, each in zip(names, contrasts, strict=False)]
         return [
             _Part(self.coding.name.format(factor=name, level=level), (codes == code).astype(float))
             for code, level in enumerate(coded.levels)

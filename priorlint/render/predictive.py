@@ -42,7 +42,7 @@ def check_text(title: str, check: PredictiveCheck) -> str:
         ]
         lines += ["", *_table([["", "", "2.5%", "25%", "median", "75%", "97.5%", "mean", "sd"], *rows], 2)]
         if any("–" in row for row in rows):
-            lines.append("– marks a moment that cannot be shown to exist.")
+            lines.append("– marks a moment that cannot be shown to exist, or that a few draws would decide.")
     for implied, sample in drawn:
         if implied.kind in _PLOTTED:
             lines += ["", implied.label, *(f"  {line}" for line in (*_plot(sample), *_remarks(implied)))]

@@ -58,12 +58,15 @@ def _once(find: Callable[[JointPrior], Iterator[Predictor]]) -> Callable[[JointP
 def probabilities(joint: JointPrior) -> Iterator[Predictor]:
     for factor, args in _statements(joint):
         law = factor.law
-        if law is None or law.location is None or not (law.probability or law.ordinal or law.name == "multinomial"):
+        if law is None or not (law.probability or law.ordinal or law.name == "multinomial"):
             continue
-        location, arrays = args[law.location], Arrays(joint.graph, factor.span)
+        position = len(args) - 1 if law.location is None else law.location
+        location, arrays = args[position], Arrays(joint.graph, factor.span)
+        if law.location is None and not _is_softmax(joint, location):
+            continue
         try:
             if law.link:
-                found = {law.link: _against(arrays, location, args[law.location + 1 :] if law.ordinal else [])}
+                found = {law.link: _against(arrays, location, args[position + 1 :] if law.ordinal else [])}
             else:
                 found = _behind_links(joint, location := _without_switch(joint, location))
             for link, linear in found.items():
@@ -73,6 +76,11 @@ def probabilities(joint: JointPrior) -> Iterator[Predictor]:
                 )
         except UnfollowedError:
             continue
+
+
+def _is_softmax(joint: JointPrior, cells: Cells) -> bool:
+    owners = joint.graph.distinct_owners(joint.meanings(random_elements(cells)))
+    return {joint.graph.nodes[owner].name for owner in owners} == {"softmax"}
 
 
 def _without_switch(joint: JointPrior, cells: Cells) -> Cells:

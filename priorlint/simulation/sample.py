@@ -18,6 +18,7 @@ from priorlint.numbers import Estimate
 from priorlint.simulation.tails import BOUNDED, Tails, exponential
 
 _PART = 100_000  # values
+_TOP = 10  # draws
 
 
 def in_parts(values: Floats) -> list[Floats]:
@@ -110,6 +111,11 @@ class Sample(Distribution):
         error = means.std() / math.sqrt(self.effective) * (1 if order < self.proved.order else 3)
         if not math.isfinite(error):
             raise PriorError("the draws overflow, so this moment is too large to simulate")
+        if len(means) > _TOP and error:
+            # As under a lognormal with a large sd, where the next set of draws would give quite another answer.
+            sizes = np.partition(np.abs(means - np.median(means)), -_TOP)
+            if (top := sizes.max()) > sizes.sum() / 10 and 0 < 3 * sizes[-_TOP] < top and self.proved != BOUNDED:
+                raise PriorError("a few draws would decide this moment, so it cannot be simulated")
         return Estimate(means.mean(), error)
 
     def inverse_of(self, link: str) -> Distribution:

@@ -90,7 +90,9 @@ def statistics_of(
             ]
         if min(each.chance for each in found) > _FEW / draws + _FEW_SHARE:
             break
-    for each in found:
+    # Where the spread grows with the mean, a mean that is far off accounts for the sd as well.
+    is_off = not is_symmetric(law) and any(each.name != "sd" and each.chance < _FEW_SHARE / 10 for each in found)
+    for each in (each for each in found if not (is_off and each.name == "sd")):
         value = None if is_few else float(_STATISTICS[each.name](whole[:, each.column]))
         yield each._replace(observed=value, typical=each.typical + f", for {ROWS} of its rows" * (len(whole) > ROWS))
 

@@ -89,3 +89,16 @@ def test_each_of_several_responses_is_its_own(checked, tmp_path):
     assert (finding.parameter, finding.message.split()[0]) == ("Intercept_weight", "`weight`")
     shown = run_cli("simulate", tmp_path / "fit.R").stdout
     assert all(f"data have mean {DATA[name].mean():.3g}" in shown for name in ("height", "weight"))
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"), [("2, 3", []), ("2", []), ("2, 3, 4", ["prior-not-applied simo_moage1"])]
+)
+def test_a_simplex_has_an_element_for_each_step(checked, given, expected):
+    prior = f"prior(dirichlet({given}), class = simo, coef = moage1)"
+    assert verdicts(checked("weight ~ mo(age)", prior, data="transform(d, age = age %% 3)")) == expected
+
+
+def test_an_ordered_factor_has_no_coefficient_for_a_level(checked):
+    result = checked("weight ~ grade", "prior(normal(0, 3), coef = grade2)", data="transform(d, grade = ordered(seen))")
+    assert 'coef = "grade.L"' in only(result, "prior-not-applied").help

@@ -68,10 +68,16 @@ def test_only_moments_that_exist_are_given(tmp_path, expression, highest):
     model {{ t ~ student_t(6, 0, 0.2); n ~ normal(0, 0.7); }} generated quantities {{ real v = {expression}; }}"""
     draws = simulated(tmp_path, code, draws=200)
     if highest:
-        assert math.isfinite(draws.ask("v", f"moment(x, {highest})"))
+        assert draws.ask("v", f"finite(moment(x, {highest}))")
     if highest < 12:
         with pytest.raises(PriorError, match="cannot be shown to exist"):
             draws.ask("v", f"moment(x, {highest + 1})")
+
+
+def test_a_moment_that_a_few_draws_would_decide_is_not_given(tmp_path):
+    code = "parameters { real n; } model { n ~ normal(12, 3); } generated quantities { real v = exp(n); }"
+    with pytest.raises(PriorError, match="a few draws"):
+        simulated(tmp_path, code).ask("v", "std(x)")
 
 
 X = [-4.0, -2, 2, 4] * 3

@@ -9,8 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from priorlint.errors import PriorError
-from priorlint.lint.facts.blame import BLAMED, blame_for, parameter_of, sampled
-from priorlint.lint.facts.registry import Blame, Facts, Item, fact_list
+from priorlint.lint.facts.blame import BLAMED, blame_for, joint_if, parameter_of, sampled
+from priorlint.lint.facts.registry import Blame, Facts, Item, fact, fact_list
 from priorlint.numbers import Estimate, number
 from priorlint.terms import Quantity, Role
 from priorlint.workspace.data.values import FEWEST_ROWS
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from priorlint.simulation.statistics import Statistic
 
 
+_MILLION = math.log(1e6)
 _VALUES = ("outcome", "statistic", "observed", "observed_sd", "chance", "side", "typical", "bound", "excess")
 
 
@@ -134,3 +135,15 @@ def _estimates(facts: Facts, joint: JointPrior, outcome: Outcome, further: list[
 def _is_small_sd(facts: Facts, estimate: float) -> bool:
     quantity, prior = facts.parameter.quantity, facts.view("x")
     return bool(quantity and prior and prior.proper and (prior.cdf(estimate) < 0.5) == (quantity.power > 0))
+
+
+@fact
+def outlying_meanlog(facts: Facts) -> float | None:
+    """A lognormal's location, if it is a whole number that stands for over a million times every outcome."""
+    reading = facts.parameter.reading
+    centre = reading.hyperparameters["meanlog"] if reading and reading.family == "lognormal" else 0
+    joint = joint_if(facts, lambda whole: centre > _MILLION and not centre % 1 and whole.may_have_data)
+    if not joint or not joint.has_data:
+        return None
+    least = math.exp(min(centre - _MILLION, 700))
+    return None if any((abs(each.observed) > least).any() for each in joint.outcomes) else centre

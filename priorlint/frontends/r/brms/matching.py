@@ -44,7 +44,7 @@ class Targets:
     def shown(self, slot: Slot) -> Target:
         """With no label from the data."""
         target, regressor = self.of[slot], slot.regressor
-        if regressor and target.coef != coefficient_name(regressor.shown):
+        if regressor and regressor.labelled and target.coef != coefficient_name(regressor.shown):
             target = target._replace(coef=coefficient_name(regressor.shown.partition("[")[0]) + "<level>")
         return target._replace(dpar="mu<category>") if (slot.response, slot.part) in self._terms.dpars else target
 

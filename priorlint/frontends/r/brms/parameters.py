@@ -9,7 +9,7 @@ from functools import cached_property
 from priorlint.analysis.resolution import resolve
 from priorlint.dialects import DIALECTS
 from priorlint.dialects.names import foreign_name
-from priorlint.frontends.r.arguments import matched
+from priorlint.frontends.r.arguments import is_call, matched
 from priorlint.frontends.r.brms.code import loses_fraction, stan_value
 from priorlint.frontends.r.brms.defaults import class_bounds, default_prior
 from priorlint.frontends.r.brms.draws import Columns
@@ -240,6 +240,8 @@ class Priors:
         only = "lkj" if target.kind in _CORRELATIONS else "dirichlet" if target.kind in SIMPLEXES else ""
         if not function.startswith((only, "constant")):
             return f"the class `{target.kind}` takes only `{only}`", f"use `{only}`"
+        if is_call(setting.code, "dirichlet") and (refusal := self._wrong_length(setting, setting.code)):
+            return refusal
         if function in _SHRINKAGE and (target.coef or target.group or target.kind not in _SHRUNK):
             return f"`{function}` is for a whole class of slopes or scales", 'give it `class = "b"` and no `coef`'
         if function in _SHRINKAGE and (refusal := self._unshrinkable(setting, function)):
@@ -248,6 +250,15 @@ class Priors:
         if target != whole_class and any(each.target == whole_class and _is_shrinkage(each) for each in self.settings):
             fix = "remove it, or give this term a non-linear parameter of its own"
             return f"under a shrinkage prior on the class `{target.kind}`, no part of it can have its own", fix
+        return None
+
+    def _wrong_length(self, setting: Setting, code: Apply) -> tuple[str, str] | None:
+        """brms repeats a single concentration, and no longer list."""
+        given = self.brms.script.value(Apply("c", code.args, span=code.span))
+        slots = [] if self.terms.table.assumptions else self.targets.reached(setting.target)
+        match given, [slot.size for slot in slots if slot.certain]:
+            case Vector(items), [Number(size)] if len(items) not in (1, size):
+                return f"its simplex has {size:g} elements, and `dirichlet` is given {len(items)}", f"give it {size:g}"
         return None
 
     def _unshrinkable(self, setting: Setting, function: str) -> tuple[str, str] | None:
