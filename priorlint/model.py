@@ -275,3 +275,4 @@ class Audit(NamedTuple):
     judged: Judged = Judged.NOT_AS_A_WHOLE
     obstacle: str = ""  # why it was not judged as a whole
     decided: tuple[str, ...] = ()  # the rules about a whole model that came to a verdict
+    uncompared: str = ""  # why its priors were not held against its data, though it was judged with them

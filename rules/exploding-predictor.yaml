@@ -9,6 +9,7 @@ message:
   - "{family == 'lognormal':if}a lognormal's arguments are on the log scale, and these put `{culprit}` above {huge} with chance {P(response > huge):%}"
   - "this prior is on the log scale, and puts exp(`{culprit}`) above {huge} with chance {P(response > huge):%}"
 label:
+  - "{stands_in:if}`{covariate}` gives {share:%} of the spread on the log scale, by values that only stand in for its own"
   - "`{covariate}` has sd {covariate_sd} in {data_file}, and gives {share:%} of the spread on the log scale"
   - "`{covariate}` has sd {covariate_sd}, and gives {share:%} of the spread on the log scale"
   - "`{culprit}` gives {share:%} of the spread on the log scale"

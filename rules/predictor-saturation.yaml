@@ -8,6 +8,7 @@ when: >
   and P(response < edge) > each_side and P(response > 1 - edge) > each_side
 message: "together these priors put {1 - P(edge < response < 1 - edge):%} of the probabilities below {edge:%} or above {1 - edge:%}"
 label:
+  - "{stands_in:if}`{covariate}` gives {share:%} of the spread, by values that only stand in for its own"
   - "`{covariate}` has sd {covariate_sd} in {data_file}, and gives {share:%} of the spread"
   - "`{covariate}` has sd {covariate_sd}, and gives {share:%} of the spread"
   - "`{culprit}` gives {share:%} of the spread"

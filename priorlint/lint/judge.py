@@ -147,7 +147,9 @@ class _Judge:
                 plain = parameter._replace(name=parameter.element_of or parameter.name, complaints=unused)
                 hits = [hit for hit in self._hits(Facts(plain, self.model)) if hit.rule.each == Fault.UNUSED_WAIVER]
                 self._record(plain, [worded(*hit, plain, self.model) for hit in hits])
-        return Audit(self.model, tuple(self.findings), tuple(self.silenced), judged, obstacle, tuple(self.decided))
+        findings, silenced, decided = tuple(self.findings), tuple(self.silenced), tuple(self.decided)
+        uncompared = self.whole.uncompared if judged is Judged.WITH_DATA else ""
+        return Audit(self.model, findings, silenced, judged, obstacle, decided, uncompared)
 
     def _findings(self, facts: Facts, lists: Collection[str] | None = None) -> list[Finding]:
         parameter = facts.parameter

@@ -102,3 +102,11 @@ def test_a_simplex_has_an_element_for_each_step(checked, given, expected):
 def test_an_ordered_factor_has_no_coefficient_for_a_level(checked):
     result = checked("weight ~ grade", "prior(normal(0, 3), coef = grade2)", data="transform(d, grade = ordered(seen))")
     assert 'coef = "grade.L"' in only(result, "prior-not-applied").help
+
+
+def test_a_run_says_that_rows_which_stand_in_were_not_compared(checked, tmp_path):
+    assert (
+        verdicts(checked("weight ~ age", "prior(normal(0, 2)), " + intercept("normal(0, 2)"), data="head(d, 90)")) == []
+    )
+    said = " ".join(run_cli("check", tmp_path).output.split())
+    assert "could be missed in 1 (the values of `age` only stand in)" in said

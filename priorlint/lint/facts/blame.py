@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from priorlint.simulation.sample import Sample
     from priorlint.simulation.terms import Term
 
-BLAMED = ("culprit", "share", "covariate", "covariate_sd", "data_file", "mending_prior", "centre")
+BLAMED = ("culprit", "share", "covariate", "covariate_sd", "data_file", "mending_prior", "centre", "stands_in")
 _HIGH_LOG = 20  # half a billion
 
 
@@ -69,6 +69,8 @@ def blame_for(facts: Facts, joint: JointPrior, cells: Cells, *, signed: bool = F
     ):
         values["covariate_sd"] = float(number(lead.covariate_sd, 2))
         values["data_file"] = lead.origin
+    elif lead.covariate in joint.graph.standing_in:
+        values["stands_in"] = True
     scale = (
         float(
             number(1 / (lead.covariate_size * math.sqrt(sum(term.columns for term in terms if term.covariate) or 1)), 1)

@@ -33,16 +33,21 @@ def data_statistics(facts: Facts) -> Iterator[Item]:
 
 
 def _fitted(facts: Facts) -> Iterator[Item]:
-    if not ((whole := facts.whole) and whole.may_have_data and (joint := whole.for_fits)) or joint.graph.standing_in:
+    if not ((whole := facts.whole) and whole.may_have_data and (joint := whole.for_fits)):
+        return
+    if name := next(iter(joint.graph.standing_in), None):
+        whole.uncompared = f"the values of `{name}` only stand in"
         return
     from priorlint.simulation.selection import further_terms, is_trick
 
     for outcome in joint.outcomes:
-        if all(map(joint.graph.is_data, outcome.args)) or is_trick(outcome):
+        if all(map(joint.graph.is_data, outcome.args)):
             continue
         further, estimates = further_terms(joint, outcome), list[Item]()
-        if further:
-            whole.unjudged(PriorError(f"`{outcome.name}` is censored, or its likelihood is partly written by hand"))
+        if further or is_trick(outcome):
+            whole.uncompared = f"`{outcome.name}` is censored, or its likelihood is written by hand"
+        if is_trick(outcome):
+            continue
         with suppress(PriorError):
             if len(outcome.drawn) >= FEWEST_ROWS and not joint.graph.stand_ins:
                 estimates += _estimates(facts, joint, outcome, further)

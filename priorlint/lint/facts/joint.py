@@ -37,6 +37,7 @@ class WholeModel:
 
     def __init__(self, model: Model, joint: JointPrior | None = None) -> None:
         self.model = model
+        self.uncompared = ""  # why its priors are not held against some of its data
         self._joint = joint
         self._obstacle = "" if model.program else "its priors are read one by one"
 

@@ -76,7 +76,13 @@ def _models_judged(result: Result) -> str:
         "without data": summary.models_without_data,
         "not as a whole": summary.models_not_whole,
     }
-    # With several causes, the report lists them.
-    cause, *others = {audit.obstacle for audit in result.audits if audit.obstacle} or {""}
-    why = f" ({one_line(cause)})" if cause and not others else ""
-    return f"Models judged: {tally(ways)}{why}."
+    judged = f"Models judged: {tally(ways)}{_sole([audit.obstacle for audit in result.audits])}."
+    if uncompared := [audit.uncompared for audit in result.audits if audit.uncompared]:
+        judged += f" A conflict with the data could be missed in {len(uncompared)}{_sole(uncompared)}."
+    return judged
+
+
+def _sole(causes: list[str]) -> str:
+    """With several causes, the report lists them."""
+    cause, *others = set(filter(None, causes)) or {""}
+    return f" ({one_line(cause)})" if cause and not others else ""

@@ -136,9 +136,14 @@ def unjudged(outline: Outline) -> list[Phrase]:
             named = (outline.mention(uses), f" ({count})") if len(uses) <= MOST_NAMED else count
             causes = _commonest(_cause(entry) for use in uses for entry in use.entries if status is Status.UNRESOLVED)
             lines.append((f"{reason}: ", named, Aside(causes) if causes else ""))
-    if obstacles := [chapter.obstacle for chapter in outline.record.chapters if chapter.obstacle]:
-        count = counted(len(obstacles), "model") if outline.several else "the model"
-        lines.append((f"Not judged as a whole: {count}", Aside(_commonest(obstacles))))
+    chapters = outline.record.chapters
+    for gap, reasons in (
+        ("Not judged as a whole", [each.obstacle for each in chapters if each.obstacle]),
+        ("A conflict with the data could be missed", [each.uncompared for each in chapters if each.uncompared]),
+    ):
+        if reasons:
+            count = counted(len(reasons), "model") if outline.several else "the model"
+            lines.append((f"{gap}: {count}", Aside(_commonest(reasons))))
     return lines
 
 

@@ -74,6 +74,7 @@ class Chapter:
     derived: list[Entry]  # the spec's
     obstacle: str  # why it was not judged as a whole
     decided: tuple[str, ...]  # the rules that came to a verdict on it as a whole
+    uncompared: str  # why its priors were not held against its data
     together: Together | None = None  # if it was simulated
     study: Study | None = None  # if its spec has `posterior` or `observed`
     unstudied: str = ""  # why those gave none
@@ -229,7 +230,18 @@ class Record:
         rulebook = self.result.rulebook_for(audit.model)
         rules = rulebook.in_force(audit.model.own_paths)
         obstacle = self._reworded(audit.obstacle) if entries else ""
-        return Chapter(model, self.path(model.path), entries, others, rules, rulebook, derived, obstacle, audit.decided)
+        return Chapter(
+            model,
+            self.path(model.path),
+            entries,
+            others,
+            rules,
+            rulebook,
+            derived,
+            obstacle,
+            audit.decided,
+            audit.uncompared,
+        )
 
 
 def serious(findings: Iterable[Finding]) -> list[Finding]:
