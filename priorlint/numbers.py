@@ -1,7 +1,7 @@
 """Numbers as messages and reports show them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 
 class Estimate(float):
@@ -66,3 +66,10 @@ def tally(counts: Mapping[str, int]) -> str:
 
 def _trimmed(digits: str) -> str:
     return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def digits_for(values: Sequence[float], least: int = 2) -> int:
+    """Enough to put each within a twentieth of their range: 96 to 104 is not 96 to 100."""
+    slack = (max(values) - min(values)) / 20
+    fitting = (n for n in range(least, 16) if not any(abs(float(f"{x:.{n}g}") - x) > slack > 0 for x in values))
+    return next(fitting, 16)

@@ -65,6 +65,12 @@ examples:
         model { shock ~ std_normal(); level ~ normal(0, 0.2); y ~ normal(level, 3); }
   clean:
     - model.stan: |
+        data { int N; vector[N] seen; }
+        parameters { vector[N] truth; }
+        model { truth ~ normal(130, 10); truth ~ normal(seen, 3); }
+      model.data.json: |
+        {"N": 3, "seen": [121, 140, 133]}
+    - model.stan: |
         data { int N, J; array[N] int ward; vector[N] y; }
         parameters { vector[J] a; }
         model { a ~ normal(0, 2); sum(a) ~ normal(0, 0.01); a[1] - a[2] ~ normal(0, 3); y ~ normal(a[ward], 3); }

@@ -3,7 +3,7 @@ category: together
 summary: Through a log link, the priors expect values too large to draw.
 each: exponential_predictors
 thresholds: {huge: 1.0e+19, limit: 0.1}
-when: P(response > huge) > limit
+when: P(response > huge) > limit and not known(borne_out)
 message:
   - "together these priors put the {what} of `{outcome}` above {huge} with chance {P(response > huge):%}"
   - "{family == 'lognormal':if}a lognormal's arguments are on the log scale, and these put `{culprit}` above {huge} with chance {P(response > huge):%}"
@@ -24,7 +24,8 @@ fix: "{mending_prior}"
 supersedes: [wide-predictor, prior-data-conflict]
 why: >
   A prior that is merely wide on the log scale is absurd once it is exponentiated. Above 1e19 a count no longer fits
-  in a 64-bit integer, so a prior predictive check fails, and a sampler that starts there overflows.
+  in a 64-bit integer, so a prior predictive check fails, and a sampler that starts there overflows. Priors pass that
+  lie close about data which are that large.
 references:
   - Gabry, Simpson, Vehtari, Betancourt and Gelman (2019), Visualization in Bayesian workflow, Journal of the Royal Statistical Society A 182(2).
 examples:
@@ -38,6 +39,12 @@ examples:
         parameters { real<lower=0> usual; }
         model { usual ~ lognormal(50, 10); age ~ normal(usual, 12); }
   clean:
+    - model.stan: |
+        data { int N; vector[N] kilograms; }
+        parameters { real level; }
+        model { level ~ normal(69.8, 0.5); kilograms ~ lognormal(level, 0.4); }
+      model.data.json: |
+        {"N": 5, "kilograms": [1.8e30, 2.6e30, 1.4e30, 3.1e30, 2.0e30]}
     - model.stan: |
         data { int N; vector[N] kilograms; }
         parameters { real<lower=0> mass; }

@@ -4,7 +4,9 @@ summary: An sd and a precision were probably confused.
 thresholds: {sd_limit: 0.001, precision_limit: 1000, least_effect: 0.05, bare_limit: 100, least_share: 0.01}
 when: >
   (positional_sd <= sd_limit or positional_precision >= precision_limit or bare_precision >= bare_limit) and location == 0 and not is_scale
-  and not default and not (known(term_spread) and term_spread > least_effect) or cauchy_precision in [2.5, 5, 10, 25] and location == 0
+  and not default and not (known(term_spread) and term_spread > least_effect)
+  and not (known(positional_sd) and known(outcome_sd) and (positional_sd > least_share * outcome_sd or known(term_spread) and term_spread > least_share * outcome_sd))
+  or cauchy_precision in [2.5, 5, 10, 25] and location == 0
   or 1 < bare_precision <= abs(location) and bare_precision ^ -0.5 < least_share * abs(location)
 message:
   - "{location != 0:if}the second argument is a precision here, so this pins the parameter to {location} with sd {bare_precision ^ -0.5}"
@@ -23,7 +25,7 @@ why: >
   `dnorm(0, 1.0E-6)` is very wide in JAGS, where the second number is a precision, and `normal(0, 1.0E-6)` is a spike
   in Stan, where it is an sd. A model with the spike runs without complaint and reports that there is no effect. If
   the narrow prior is intended, name the argument or waive the rule. A coefficient passes if the data show that its
-  covariate is large enough to make up for it. The customary scales of a Cauchy, 2.5, 5, 10 and 25, are often
+  covariate is large enough to make up for it, and a narrow sd if it still moves the outcome by 1% of its sd. The customary scales of a Cauchy, 2.5, 5, 10 and 25, are often
   copied into the precision of BUGS's `dt`, where they give scales from 0.63 down to 0.2. So is the sd of a count or a
   measurement into `dnorm(260, 40)`. That is flagged where a plain number, no larger than the mean, leaves an sd under 1% of it.
 examples:
@@ -57,6 +59,12 @@ examples:
           for (i in 1:N) { y[i] ~ dnorm(level, 0.3) }
         }
   clean:
+    - model.stan: |
+        data { int N; vector[N] returns; }
+        parameters { real drift; }
+        model { drift ~ normal(0, 0.001); returns ~ normal(drift, 0.02); }
+      model.data.json: |
+        {"N": 6, "returns": [0.011, -0.024, 0.003, 0.019, -0.008, 0.001]}
     - model.jags: |
         model {
           start ~ dnorm(260, 1 / 0.2^2)

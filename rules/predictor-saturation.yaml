@@ -5,7 +5,7 @@ each: probability_predictors
 thresholds: {edge: 0.01, outside: 0.7, each_side: 0.1}
 when: >
   1 - P(edge < response < 1 - edge) > outside
-  and P(response < edge) > each_side and P(response > 1 - edge) > each_side
+  and P(response < edge) > each_side and P(response > 1 - edge) > each_side and not known(borne_out)
 message: "together these priors put {1 - P(edge < response < 1 - edge):%} of the probabilities below {edge:%} or above {1 - edge:%}"
 label:
   - "{stands_in:if}`{covariate}` gives {share:%} of the spread, by values that only stand in for its own"
@@ -21,7 +21,8 @@ supersedes: [wide-predictor, prior-data-conflict]
 why: >
   Priors that each look modest add up, and a covariate in its own units multiplies its coefficient's. Under a link to
   a probability, a wide sum says that nearly every row is all but certain to go one way or the other. The figure is
-  simulated from the whole model, for a row taken at random.
+  simulated from the whole model, for a row taken at random. Priors that are sure which rows go which way describe a steep
+  curve; with the data at hand, those are left to `prior-data-conflict`.
 references:
   - Gelman, Simpson and Betancourt (2017), The prior can often only be understood in the context of the likelihood, Entropy 19(10).
 examples:
@@ -44,6 +45,12 @@ examples:
       model.data.json: |
         {"N": 6, "cost": [120, 340, 80, 510, 260, 190], "mode": [1, 2, 3, 2, 1, 3]}
   clean:
+    - model.stan: |
+        data { int N; vector[N] length; array[N] int mature; }
+        parameters { real a, b; }
+        model { a ~ normal(-20, 2); b ~ normal(0.2, 0.02); mature ~ bernoulli_logit(a + b * length); }
+      model.data.json: |
+        {"N": 8, "length": [10, 20, 35, 50, 160, 170, 185, 200], "mature": [0, 0, 0, 0, 1, 1, 1, 1]}
     - model.stan: *model
       priors.yaml: |
         source: model.stan

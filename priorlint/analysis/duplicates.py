@@ -7,7 +7,7 @@ from itertools import chain, dropwhile
 from priorlint.analysis.algebra import is_random, reference
 from priorlint.analysis.dependencies import Dependencies, inputs_of, names_in
 from priorlint.analysis.elements import ByElement, extent, indices_of
-from priorlint.analysis.terms import Term
+from priorlint.analysis.terms import Term, signature_of
 from priorlint.analysis.values import Values
 from priorlint.graph import Apply, Blank, Expr, Name, Number, Opaque, children, walk
 from priorlint.graph.operations import ELEMENTWISE
@@ -114,8 +114,11 @@ def _is_evidence(one: Term, other: Term, graph: Dependencies) -> bool:
     """Whether one of the two may be a likelihood that is written the other way round, as `truth ~ normal(seen, se)`."""
 
     def reads_rows(term: Term) -> bool:
-        nodes = (term.location,) if term.location else () if term.signature else children(term.call)
-        return any(graph.shape(variable_of(node) or "") and not is_random(node) for node in nodes)
+        # As it is written, since data that are given have taken the place of their names.
+        written = signature_of(term.draw.call, graph.dialect_of(term.draw)) if term.location else None
+        nodes = (written.location,) if written else () if term.signature else children(term.draw.call)
+        rows = (node for node in nodes if node and graph.shape(variable_of(node) or ""))
+        return any(not graph.sources_of(node) & graph.latent_mask for node in rows)
 
     return reads_rows(one) != reads_rows(other)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from priorlint.graph import Array
-from priorlint.lazy import np
-from priorlint.regression.structure import MEAN, Outcome, Predictor, Slot
+from priorlint.lazy import Floats, np
+from priorlint.regression.structure import MEAN, GroupTerm, Outcome, Predictor, Slot
 from priorlint.terms import Link, Measure
 from priorlint.workspace.data.values import FEWEST_ROWS
 
@@ -25,7 +25,8 @@ def rough_estimate(slot: Slot, outcome: Outcome, link: Link | None) -> tuple[str
     if y.ndim != 1 or sizes.size < FEWEST_ROWS or not sizes.std():
         return None
     if link is Link.IDENTITY:
-        return outcome.name, float(y.mean()), float(y.std()) / math.sqrt(_independent(predictor, y.size))
+        error = y.std() / math.sqrt(_independent(predictor, y.size))
+        return outcome.name, float(y.mean()), float(error + sum(_imbalance(y, each) for each in predictor.groups))
     logs = np.log(sizes)
     # The error allows for zeros, and for a shift such as a non-decision time.
     error = logs.std() + 1 + math.log(y.size / sizes.size)
@@ -43,3 +44,11 @@ def _independent(predictor: Predictor, rows: int) -> float:
         return 1
     counts = (0 if each.unmodelled else len(each.grouping.labels) for each in predictor.groups)
     return max(min(rows, 75, *counts) / 3, 1)
+
+
+def _imbalance(y: Floats, term: GroupTerm) -> float:
+    """How far the mean of the groups lies from that of the rows, as where large groups have high values."""
+    if term.grouping.codes is None:
+        return 0
+    codes = term.grouping.codes.load().astype(int) - 1
+    return abs(float((np.bincount(codes, y) / np.bincount(codes)).mean() - y.mean()))

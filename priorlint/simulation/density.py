@@ -9,7 +9,7 @@ import numpy as np
 
 from priorlint.errors import PriorError
 from priorlint.graph.building.arrays import Arrays, UnfollowedError
-from priorlint.graph.building.graph import Cause, Cells, Factor, Node, Source, elements_of, random_elements
+from priorlint.graph.building.graph import Cause, Cells, Factor, Graph, Node, Source, elements_of, random_elements
 from priorlint.lazy import Floats
 from priorlint.model import Model
 from priorlint.simulation.graphs import graph_of
@@ -29,18 +29,6 @@ class Density:
         """The variables that hold parameters under their own names."""
         names = {block.name for block in self.graph.parameters}
         return {name: cells for name, cells in self.graph.variables.items() if name in names}
-
-    def terms(self, factor: Factor) -> Cells:
-        """Cells whose sum is the factor's log density."""
-        if factor.law is None or factor.variate is None:
-            assert factor.value is not None
-            return factor.value
-        law, args = factor.law, [factor.variate, *factor.args]
-        try:
-            with np.errstate(all="ignore"):
-                return Arrays(self.graph, factor.span).apply("log_density", law.logpdf, args, (law.rank, *law.ranks))
-        except UnfollowedError as error:
-            return self.graph.opaque(str(error), factor.span)
 
     def obstacles(self, cells: Cells) -> list[Cause]:
         """What keeps these from being computed, whatever values the parameters are given."""
@@ -71,7 +59,7 @@ class Density:
         return self.evaluate(self.joined(factors), values, summed=True)
 
     def joined(self, factors: Sequence[Factor]) -> Cells:
-        return np.concatenate([np.zeros(1, complex), *(self.terms(factor).ravel() for factor in factors)])
+        return np.concatenate([np.zeros(1, complex), *(terms_in(self.graph, factor).ravel() for factor in factors)])
 
     def schedule(self, cells: Cells) -> Schedule:
         return Schedule(self.graph, self.meanings, random_elements(cells))
@@ -93,6 +81,19 @@ class Density:
                     own
                 ]
         return given
+
+
+def terms_in(graph: Graph, factor: Factor) -> Cells:
+    """Cells whose sum is the factor's log density."""
+    if factor.law is None or factor.variate is None:
+        assert factor.value is not None
+        return factor.value
+    law, args = factor.law, [factor.variate, *factor.args]
+    try:
+        with np.errstate(all="ignore"):
+            return Arrays(graph, factor.span).apply("log_density", law.logpdf, args, (law.rank, *law.ranks))
+    except UnfollowedError as error:
+        return graph.opaque(str(error), factor.span)
 
 
 class MissingParameterError(PriorError):

@@ -13,7 +13,7 @@ from priorlint.errors import PriorError
 from priorlint.families.wrappers import Bounded, ZeroInflated
 from priorlint.graph.building.graph import Cells, Node, Source, random_elements
 from priorlint.lazy import Floats
-from priorlint.numbers import Estimate, number
+from priorlint.numbers import Estimate, digits_for, number
 from priorlint.simulation.joint import JointPrior, Outcome, UndefinedError
 from priorlint.simulation.proposal import is_symmetric
 from priorlint.simulation.sample import Sample
@@ -108,7 +108,8 @@ def _statistic(column: int, name: str, observed: Floats, predicted: Floats, samp
         statistics.chance(~(statistics.values > own + slack)),
     )
     is_above = name == "sd" or above < below
-    typical = " to ".join(number(statistics.quantile(p), 2) for p in (0.025, 0.975))
+    ends = [statistics.quantile(p) for p in (0.025, 0.975)]
+    typical = " to ".join(number(end, digits_for(ends)) for end in ends)
     return Statistic(column, name, own, above if is_above else below, is_above, typical)
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from priorlint import PriorError
-from priorlint.simulation.fitting.linear import _fit
+from priorlint.simulation.fitting.least_squares import Response, fit
 from priorlint.simulation.sample import Sample
 from priorlint.simulation.tails import Tails
 from tests.simulation.support import simulated
@@ -124,7 +124,7 @@ def test_a_fit_of_counts_allows_for_overdispersion_only(counts):
     """Two arms of four, whose log means have the variances 1 / 40 and 1 / 80."""
     y, arm = np.array(counts, float), np.repeat([0.0, 1], 4)
     with np.errstate(all="ignore"):
-        estimates, errors, *_ = _fit("poisson", np.column_stack([np.ones(8), arm]), np.zeros(8), y, np.ones(8))
+        estimates, errors, *_ = fit(Response("poisson", y, np.ones(8), np.zeros(8)), np.column_stack([np.ones(8), arm]))
     dispersion = max(stats.chisquare(y, 10 + 10 * arm).statistic / 6, 1)
     assert estimates == pytest.approx([math.log(10), math.log(2)])
     assert errors == pytest.approx((1 + 10 / 6) * np.sqrt(dispersion * np.array([1 / 40, 1 / 40 + 1 / 80])), rel=1e-4)

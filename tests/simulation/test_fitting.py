@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import linalg, optimize, signal, special, stats
 
-from priorlint.simulation.fitting.linear import _fit
+from priorlint.simulation.fitting.least_squares import Response, fit, mixed_fit
 from tests.helpers import findings, lint, only, verdicts
 
 ROWS = 60
@@ -189,8 +189,8 @@ def test_shares_that_sum_to_one_are_collinear_with_the_intercept_though_rounded(
 @pytest.mark.parametrize(("errors", "expected"), [(0.5, []), (2.2, ["prior-data-conflict half"])])
 def test_a_bound_on_a_curve_conflicts_once_it_cuts_off_the_estimate_by_its_error(tmp_path, side, errors, expected):
     y = emax("")[1]
-    fit, covariance = optimize.curve_fit(lambda x, top, half: top * x / (half + x), DOSE, y)
-    bound = fit[1] + side * errors * covariance[1, 1] ** 0.5
+    best, covariance = optimize.curve_fit(lambda x, top, half: top * x / (half + x), DOSE, y)
+    bound = best[1] + side * errors * covariance[1, 1] ** 0.5
     lower, upper = sorted([bound, bound + side * 15])
     model = "top ~ normal(0, 20); noise ~ normal(0, 9); y ~ normal(top * dose ./ (half + dose), noise);"
     files = stan(f"real top; real<lower={lower}, upper={upper}> half; real<lower=0> noise;", model, dose=DOSE, y=y)
@@ -344,10 +344,10 @@ def test_errors_by_group_are_those_of_refits_without_each():
     groups, matrix = np.arange(ROWS) % 6, np.column_stack([np.ones(ROWS), rng.normal(0, 30, ROWS)])
     y = matrix[:, 1] * rng.normal(2, 1, 6)[groups] + rng.normal(size=ROWS)
     with np.errstate(all="ignore"):
-        fit = _fit("normal", matrix, np.zeros(ROWS), y, np.ones(ROWS))
+        fitted = fit(Response("normal", y, np.ones(ROWS), np.zeros(ROWS)), matrix)
     refits = np.array([linalg.lstsq(matrix[groups != each], y[groups != each])[0] for each in range(6)])
     jackknife = np.sqrt(((refits - linalg.lstsq(matrix, y)[0]) ** 2).sum(axis=0))
-    assert fit.errors_by(groups) == pytest.approx(jackknife * (1 + 10 / 5))
+    assert fitted.errors_by(groups) == pytest.approx(jackknife * (1 + 10 / 5))
 
 
 @pytest.mark.parametrize(("slopes_sd", "conflicts"), [(0, True), (150, False)])
@@ -471,3 +471,114 @@ def test_one_count_is_compared_and_not_shown(tmp_path, shapes, expected):
 def test_a_scale_that_integer_division_makes_zero(tmp_path):
     model = "s ~ exponential(2); t ~ cauchy(0, 3 / N * s); y ~ normal(0, t);"
     assert verdicts(lint(tmp_path, stan("real<lower=0> s, t;", model, y=DOSE))) == ["invalid-prior t"]
+
+
+def test_a_mixed_fit_is_that_of_restricted_maximum_likelihood():
+    rng = np.random.default_rng(9)
+    effects = np.eye(12)[rng.integers(12, size=ROWS)]
+    matrix = np.column_stack([np.ones(ROWS), rng.normal(40, 9, ROWS)])
+    y = matrix @ [7, 0.4] + effects @ rng.normal(0, 5, 12) + rng.normal(0, 2, ROWS)
+
+    def generalised(logs):
+        inverse = linalg.inv(np.exp(logs[0]) * effects @ effects.T + np.exp(logs[1]) * np.eye(ROWS))
+        covariance = linalg.inv(matrix.T @ inverse @ matrix)
+        left = y - matrix @ (best := covariance @ matrix.T @ inverse @ y)
+        deviance = left @ inverse @ left - np.linalg.slogdet(inverse)[1] - np.linalg.slogdet(covariance)[1]
+        return deviance, best, np.sqrt(np.diag(covariance))
+
+    expected = generalised(optimize.minimize(lambda logs: generalised(logs)[0], [2, 2]).x)[1:]
+    found = mixed_fit(Response("normal", y, np.ones(ROWS), np.zeros(ROWS)), matrix, effects, np.zeros(12, int))
+    assert np.array(found) == pytest.approx(np.array(expected), rel=0.01)
+
+
+def misleading_designs():
+    """In each, `a` is 10 and `b` is 0.5, and least squares on what is observed says otherwise."""
+    rng = np.random.default_rng(10)
+    true, noise, walk = rng.normal(130, 10, 200), rng.normal(0, 2, 200), rng.normal(0, 9, 200).cumsum()
+    seen, time, g = true + rng.normal(0, 3, 200), np.arange(200.0), np.arange(200) // 5
+    effects, shared = rng.normal(0, 20, 40)[g], rng.normal(size=200)
+    between, confounded = effects + rng.normal(0, 20, 200), 9 * shared + rng.normal(size=200)
+    return {
+        "latent covariate": (
+            "vector[N] u;",
+            "u ~ normal(130, 10); x ~ normal(u, 3); y ~ normal(a + b * u, 2);",
+            {"x": seen, "y": 10 + true / 2 + noise},
+        ),
+        "one-sided effects": (
+            "vector<lower=0>[N] u; real<lower=0> s;",
+            "s ~ gamma(90, 3); u ~ normal(0, s); y ~ normal(a + b * x - u, 2);",
+            {"x": seen, "y": 10 + seen / 2 - abs(rng.normal(0, 30, 200)) + noise},
+        ),
+        "a covariate that goes with the effects": (
+            "vector[40] u; real<lower=0> s;",
+            "s ~ gamma(40, 2); u ~ normal(0, s); y ~ normal(a + b * x + u[g], 2);",
+            {"x": between, "g": g + 1, "y": 10 + between / 2 + effects + noise},
+        ),
+        "a confounder": (
+            "vector[N] u; real k;",
+            "k ~ normal(9, 2); u ~ std_normal(); x ~ normal(k * u, 1); y ~ normal(a + b * x + k * u, 2);",
+            {"x": confounded, "y": 10 + confounded / 2 + 9 * shared + noise},
+        ),
+        "a random walk": (
+            "vector[N] u; real<lower=0> s;",
+            "s ~ gamma(90, 10); u ~ std_normal(); y ~ normal(a + b * x + s * cumulative_sum(u), 2);",
+            {"x": time, "y": 10 + time / 2 + walk + noise},
+        ),
+        "a centred walk": (
+            "vector[N] u;",
+            "u[1] ~ normal(0, 9); u[2:] ~ normal(u[:N - 1], 9); y ~ normal(a + b * x + u, 2);",
+            {"x": time, "y": 10 + time / 2 + walk + noise},
+        ),
+    }
+
+
+@pytest.mark.parametrize(("more", "model", "data"), misleading_designs().values(), ids=misleading_designs())
+def test_what_is_not_observed_is_not_taken_for_zero(tmp_path, more, model, data):
+    files = stan(f"real a, b; {more}", f"a ~ normal(10, 2); b ~ normal(0.5, 0.03); {model}", **data)
+    assert findings(lint(tmp_path, files), "prior-data-conflict") == []
+
+
+@pytest.mark.parametrize(("centre", "expected"), [(2, []), (-2, ["prior-data-conflict b"])])
+def test_large_effects_flatten_a_logistic_fit_that_ignores_them(tmp_path, centre, expected):
+    rng = np.random.default_rng(11)
+    g, x = np.arange(1500) // 10, rng.normal(size=1500)
+    y = rng.binomial(1, special.expit(2 * x + rng.normal(0, 3, 150)[g]))
+    model = f"b ~ normal({centre}, 0.1); s ~ gamma(90, 30); u ~ normal(0, s); y ~ bernoulli_logit(b * x + u[g]);"
+    result = lint(tmp_path, stan("real b; vector[150] u; real<lower=0> s;", model, x=x, g=g + 1, y=y))
+    assert verdicts(result) == expected
+
+
+@pytest.mark.parametrize(
+    "selection",
+    ["0 ~ binomial(8600, 1 - Phi((130 - m) / 15));", "target += N * log(k) + 8600 * log1m(k * Phi((m - 130) / 15));"],
+)
+def test_a_count_of_the_rows_that_were_not_seen_belongs_to_the_fit(tmp_path, selection):
+    model = f"m ~ normal(100, 3); k ~ beta(9, 2); y ~ normal(m, 15); {selection}"
+    result = lint(tmp_path, stan("real m; real<lower=0, upper=1> k;", model, y=SEEN))
+    assert findings(result, "prior-data-conflict") == []
+
+
+@pytest.mark.parametrize(("centre", "expected"), [(1.2, []), (4.5, ["prior-data-conflict rate"])])
+def test_weighted_rows_count_by_their_weights(tmp_path, centre, expected):
+    weights = (1000 * stats.poisson(1.2).pmf(range(10))).round().tolist()
+    code = f"""
+        import numpy as np, numpyro, numpyro.distributions as dist
+        def model():
+            rate = numpyro.sample("rate", dist.LogNormal({np.log(centre)}, 0.05))
+            with numpyro.handlers.scale(scale=np.array({weights})):
+                numpyro.sample("y", dist.Poisson(rate), obs=np.arange(10))
+    """
+    assert verdicts(lint(tmp_path, {"m.py": code})) == expected
+
+
+def test_an_interval_has_the_digits_that_its_width_needs(tmp_path):
+    finding = only(
+        lint(tmp_path, stan("real m;", "m ~ normal(100, 2); y ~ normal(m, 6);", y=SEEN)), "prior-data-conflict"
+    )
+    assert finding.label == "95% lies between {:.3g} and {:.3g}".format(*stats.norm(100, 2).interval(0.95))
+    assert "to 104" in finding.message
+
+
+def test_an_outcome_that_never_varies_is_a_placeholder(tmp_path):
+    result = lint(tmp_path, stan("real m;", "m ~ normal(100, 2); y ~ normal(m, 6);", y=np.zeros(9)))
+    assert (verdicts(result), "placeholder" in result.audits[0].uncompared) == ([], True)

@@ -439,7 +439,7 @@ class Builder(Statements):
         random = {name for name, variable in variables.items() if not self.graph.is_data(variable.cells)}
         kinds = {key: (each.call.function, *sorted(random & {*names_in(each.call)})) for key, each in draws.items()}
         observed = {kinds.get((each.span, each.name)) for each in factors if each.likelihood}
-        censored = {key for key in bounded if kinds[key] in observed}
+        censored = {key for key in bounded if kinds[key] in observed and key[1] not in kinds[key]}
         factors[:] = (each._replace(censored=(each.span, each.name) in censored) for each in factors)
 
     def _settle_terms(self, statements: Sequence[Statement]) -> None:

@@ -22,7 +22,7 @@ from priorlint.graph.building.arrays import (
     misfit_of,
     padded,
 )
-from priorlint.graph.building.graph import Cells, Graph, TooLargeError, is_known
+from priorlint.graph.building.graph import Cells, Graph, Source, TooLargeError, is_known
 from priorlint.graph.nodes import (
     Apply,
     Array,
@@ -450,7 +450,8 @@ class Expressions:
         before, self.reads = self.reads, set()
         try:
             x = self.value(args[0])
-            of_data = self.graph.is_data(x) or (bool(self.reads & self.fed_back) and not self.is_prior(args[1]))
+            is_seen = self.graph.is_data(x) or self.graph.comes_from(x, Source.OUTCOME)
+            of_data = is_seen or (bool(self.reads & self.fed_back) and not self.is_prior(args[1]))
             if of_data and name == LOG_DENSITY:
                 self.densities_of |= self.reads
         finally:

@@ -10,7 +10,7 @@ from priorlint.dialects import DIALECTS, Reading, read, spell
 from priorlint.distributions import Distribution
 from priorlint.graph import Apply, Number
 from priorlint.lint.facts.registry import Facts, fact
-from priorlint.numbers import from_log, number
+from priorlint.numbers import digits_for, from_log, number
 from priorlint.terms import Link, Quantity, Role
 
 HALF_NORMAL_MEDIAN = 0.6744897501960817  # of a half-normal with scale 1
@@ -33,7 +33,7 @@ def _shown_quantile(distribution: Distribution, probability: float, digits: int 
 
 def shown_quantiles(distribution: Distribution, probabilities: tuple[float, ...], least_digits: int) -> list[str]:
     """In as many digits as tell them apart."""
-    for digits in range(least_digits, 17):
+    for digits in range(digits_for([distribution.quantile(each) for each in probabilities], least_digits), 17):
         shown = [_shown_quantile(distribution, probability, digits) for probability in probabilities]
         if len(set(shown)) == len(shown):
             break

@@ -9,10 +9,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from priorlint.errors import PriorError
+from priorlint.lazy import np
 from priorlint.lint.facts.blame import BLAMED, blame_for, joint_if, parameter_of, sampled
 from priorlint.lint.facts.registry import Blame, Facts, Item, fact, fact_list
 from priorlint.numbers import Estimate, number
-from priorlint.terms import Quantity, Role
+from priorlint.terms import Link, Quantity, Role
 from priorlint.workspace.data.values import FEWEST_ROWS
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def _fitted(facts: Facts) -> Iterator[Item]:
     if name := next(iter(joint.graph.standing_in), None):
         whole.uncompared = f"the values of `{name}` only stand in"
         return
-    from priorlint.simulation.selection import further_terms, is_trick
+    from priorlint.simulation.selection import further_terms, is_placeholder, is_trick
 
     for outcome in joint.outcomes:
         if all(map(joint.graph.is_data, outcome.args)):
@@ -46,7 +47,9 @@ def _fitted(facts: Facts) -> Iterator[Item]:
         further, estimates = further_terms(joint, outcome), list[Item]()
         if further or is_trick(outcome):
             whole.uncompared = f"`{outcome.name}` is censored, or its likelihood is written by hand"
-        if is_trick(outcome):
+        if is_placeholder(outcome):
+            whole.uncompared = f"`{outcome.name}` is the same in every row, as a placeholder is"
+        if is_trick(outcome) or is_placeholder(outcome):
             continue
         with suppress(PriorError):
             if len(outcome.drawn) >= FEWEST_ROWS and not joint.graph.stand_ins:
@@ -152,3 +155,13 @@ def outlying_meanlog(facts: Facts) -> float | None:
         return None
     least = math.exp(min(centre - _MILLION, 700))
     return None if any((abs(each.observed) > least).any() for each in joint.outcomes) else centre
+
+
+@fact
+def outcome_sd(facts: Facts) -> float | None:
+    """For a parameter with no link, the sd of the model's one outcome."""
+    joint = joint_if(facts, lambda whole: facts.parameter.link is Link.IDENTITY and whole.may_have_data)
+    if not joint or not joint.has_data or len(joint.outcomes) != 1:
+        return None
+    seen = (observed := joint.outcomes[0].observed)[np.isfinite(observed)]
+    return float(seen.std(ddof=1)) if len(seen) >= FEWEST_ROWS else None

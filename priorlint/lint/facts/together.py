@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from priorlint.analysis.resolution import constant_bounds
 from priorlint.errors import PriorError
+from priorlint.lazy import np
 from priorlint.lint.facts.advice import spelled_normal
 from priorlint.lint.facts.blame import BLAMED, blame_for, joint_if, parameter_at, parameter_of, sampled
 from priorlint.lint.facts.registry import Blame, Facts, Item, fact, fact_list
@@ -18,8 +19,9 @@ from priorlint.terms import Link, Role, Status
 if TYPE_CHECKING:
     from priorlint.simulation.joint import JointPrior
     from priorlint.simulation.predictors import Predictor
+    from priorlint.simulation.sample import Sample
 
-_PREDICTOR = ("response", "outcome", "predictor_link", "what", *BLAMED)
+_PREDICTOR = ("response", "outcome", "predictor_link", "what", "borne_out", *BLAMED)
 
 
 @fact_list(*_PREDICTOR, whole=True)
@@ -81,8 +83,22 @@ def _predictors(facts: Facts, joint: JointPrior, find: Callable[[JointPrior], It
                 "outcome": predictor.name,
                 "predictor_link": predictor.link,
                 "what": predictor.what,
+                "borne_out": _is_borne_out(joint, predictor, response) or None,
             }
             yield Item(predictor.span, values, blame=partial(blame_for, facts, joint, predictor.linear))
+
+
+def _is_borne_out(joint: JointPrior, predictor: Predictor, response: Sample) -> bool:
+    """Whether the priors are sure of extreme values, and the data have those: a steep curve, or a star's mass in kg."""
+    outcome = next((each for each in joint.outcomes if each.span == predictor.span), None)
+    if not outcome or not joint.has_data or joint.graph.standing_in:
+        return False
+    lower, upper = np.quantile(response.values, (0.1, 0.9), axis=0, method="nearest")
+    if predictor.link == "log":
+        least, most = np.median(lower), np.median(upper)
+        return bool(least / 1e3 < np.nanmax(outcome.observed) < most * 1e3 < least * 1e12)
+    # The rules about conflicts tell whether it is steep in the right place.
+    return bool(min((upper < 0.01).mean(), (lower > 0.99).mean()) > 0.1)
 
 
 @fact

@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from priorlint.graph.building.graph import Factor
+from priorlint.simulation.density import terms_in
 from priorlint.simulation.fitting.curves import curve_estimates
 from priorlint.simulation.fitting.linear import Regression
 from priorlint.simulation.fitting.parameters import Estimated
@@ -22,9 +23,9 @@ def estimates(joint: JointPrior, outcome: Outcome, further: list[Factor]) -> lis
 
     The `further` terms are part of the likelihood too.
     """
-    terms = [each.value for each in further if each.value is not None]
-    if len(terms) < len(further):
+    if not all(each.likelihood for each in further):  # effects would have to be integrated out
         return []
+    terms = [terms_in(joint.graph, each).ravel() for each in further]
     found: list[Estimated] = []
     with np.errstate(all="ignore"), suppress(NotImplementedError):
         regression = None if terms else Regression.of(joint, outcome)

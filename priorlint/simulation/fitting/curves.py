@@ -141,7 +141,10 @@ def curve_estimates(joint: JointPrior, outcome: Outcome, terms: list[Cells]) -> 
         cells = Arrays(joint.graph, outcome.span).apply("log_density", law.logpdf, args, (law.rank, *law.ranks))
     except UnfollowedError:
         return
-    cells = np.concatenate([cells, *(each for each in terms if len(each) > 1)])
+    count = len(cells)
+    for each in (each for each in terms if len(each) == count > 1):  # as a weight or a truncation is, for each row
+        cells = Arrays(joint.graph, outcome.span).compute("+", cells, each)
+    cells = np.concatenate([cells, *(each for each in terms if len(each) not in (1, count))])
     function = Function(joint.graph, np.concatenate([cells, *(each for each in terms if len(each) == 1)]))
     if not 0 < len(function.parameters) <= min(MAX_PARAMETERS, len(rows) - FEWEST_DF):
         return

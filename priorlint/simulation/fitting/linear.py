@@ -1,25 +1,28 @@
-"""A generalised linear model, recognised on the graph and fitted by reweighted least squares."""
+"""A generalised linear model, recognised on the graph, and the estimates of its coefficients."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from priorlint.families.wrappers import Wrapper
-from priorlint.graph.building.graph import Cells, Factor, Graph, Source, distinct, elements_of, is_known
+from priorlint.graph.building.graph import Cells, Graph, Source, distinct, elements_of, is_known
 from priorlint.lazy import Floats, Integers
+from priorlint.simulation.fitting.effects import FEWEST_GROUPS, Effects
+from priorlint.simulation.fitting.least_squares import Response, fit
 from priorlint.simulation.fitting.parameters import NORMAL, SHARES, SUSPECT, Estimated, Function, Unknown, unknowns
 from priorlint.simulation.joint import JointPrior, Outcome
 
 MAX_ROWS, MAX_COEFFICIENTS = 2_000, 50
 
-_FEWEST_GROUPS = 3
+# With so few trials in a group, even a fit with effects may flatten the coefficients by any of these factors.
+_FEW_TRIALS, _FLATTENINGS = 30, (1.25, 1.5, 2, 2.5)
 _LINKS = {"exp": "log", "inv_logit": "logit", "inv_probit": "probit", "inv_cloglog": "cloglog"}
 
 
@@ -32,29 +35,10 @@ class Design(NamedTuple):
     centred: bool  # the effects' priors have mean 0
 
 
-class Fit(NamedTuple):
-    coefficients: Floats
-    errors: Floats  # if the rows are independent
-    matrix: Floats  # like the residuals, weighted as in the last step
-    residuals: Floats
-    shifts: Floats  # from ignoring effects under a link: the log of a mean of exp(a + u) is not a
-
-    def errors_by(self, groups: Integers) -> Floats:
-        """From how far the coefficients move when each group is left out. Infinite for those that one group tells."""
-        sizes, count = np.sqrt((self.matrix**2).sum(axis=0)), groups.max() + 1
-        matrix, squares = self.matrix / sizes, np.zeros(len(sizes))
-        whole = matrix.T @ matrix
-        for rows in (groups == group for group in range(count)):
-            spectrum, basis = np.linalg.eigh(whole - matrix[rows].T @ matrix[rows])
-            told, untold = basis[:, spectrum > 1e-9], basis[:, spectrum <= 1e-9]
-            squares += (told @ (told.T @ (matrix[rows].T @ self.residuals[rows]) / spectrum[spectrum > 1e-9])) ** 2
-            squares[(np.abs(untold) > 1e-6).any(axis=1)] = math.inf
-        return np.asarray(np.sqrt(squares) / sizes * (1 + 10 / (count - 1)))
-
-
 @dataclass
 class Regression:
-    graph: Graph
+    joint: JointPrior
+    outcome: Outcome
     family: str  # normal, poisson, binomial or ordinal
     canonical: bool  # its link is the one that `estimates` fits
     predictor: Function
@@ -88,14 +72,17 @@ class Regression:
         if not 0 < len(predictor.parameters) <= 20 * MAX_COEFFICIENTS:
             return None
         canonical = family != "ordinal" and link in (None, "log", "logit")
-        return Regression(joint.graph, family, canonical, predictor, y, trials)
+        return Regression(joint, outcome, family, canonical, predictor, y, trials)
+
+    @property
+    def graph(self) -> Graph:
+        return self.joint.graph
 
     @cached_property
     def design(self) -> Design | None:
         """Found by computing the predictor with each coefficient at 1 in turn, and the effects at 0."""
         order, at = self.predictor.parameters, self.predictor.at
-        hierarchical = [each for each in self.graph.factors if not all(map(is_known, each.args))]
-        is_effect = _is_drawn_by(hierarchical, order)
+        is_effect, is_noise = self._effects.is_hierarchical, self._effects.is_noise
         zero, point = np.zeros((len(order), 1)), np.random.default_rng(0).uniform(0.3, 2, (len(order), 1))
         # Effects are many, so each variable is first moved as a whole.
         kinds = 2 * self.graph.owners(order) + is_effect
@@ -114,10 +101,14 @@ class Regression:
         moved = at(point * (fixed + 2 * (active & is_effect))[:, None])
         if not np.allclose(moved, base + columns @ point[fixed] + 2 * effects, rtol=1e-6):
             return None
+        # What is left out must average to 0, as `tau * z[g]` does, and a slope times a latent covariate does not.
+        averaged = at(point * (fixed | ~(active | is_noise))[:, None])
+        if not np.allclose(averaged, base + columns @ point[fixed], rtol=1e-6):
+            return None
         others = np.bincount(self.graph.owners(order[~fixed]))
         groups = int(min(others[others > 1], default=1)) if (~fixed).any() else 0
         grouped = effects[:, 0] != 0 if effects.any() else np.ones(len(effects))
-        centred = not _is_drawn_by([each for each in hierarchical if not _has_mean_zero(each)], order[active]).any()
+        centred = not (active & is_effect & ~is_noise).any()
         return Design(order[fixed], columns, base[:, 0], groups, grouped * 1.0, centred)
 
     def estimates(self) -> Iterator[Estimated]:
@@ -127,11 +118,12 @@ class Regression:
         weights = np.linalg.lstsq(matrix, grouped)[0]
         if groups and np.abs(matrix @ weights - grouped).max() > 1e-6:
             matrix, centred = np.column_stack([matrix, grouped]), True  # for the mean of the effects
-        if not (fitted := _fit(self.family, matrix, offset, self.y, self.trials)):
-            return
-        for at, (unknown, weight) in enumerate(zip(unknowns(self.graph, elements), weights, strict=True)):
-            if centred or abs(weight) <= 1e-9:  # else it takes up the effects' own mean
-                yield from self._estimated(unknown, fitted, at, groups)
+        wanted = (
+            (at, unknown, groups)
+            for at, (unknown, weight) in enumerate(zip(unknowns(self.graph, elements), weights, strict=True))
+            if centred or abs(weight) <= 1e-9  # else it takes up the effects' own mean
+        )
+        yield from self._estimated(matrix, offset, wanted)
 
     def mean_estimates(self) -> Iterator[Estimated]:
         """Of the `mu` in `a[j] ~ normal(mu, tau)`, by a fit in which all the effects are at their mean."""
@@ -147,29 +139,38 @@ class Regression:
         is_whole = self.design is not None or masks.any(axis=1).all()
         if not (is_whole and matrix.any(axis=0).all() and np.allclose(at(moves @ point), base + matrix @ point)):
             return
-        if fitted := _fit(self.family, matrix, base[:, 0], self.y, self.trials):
-            means = unknowns(self.graph, np.array(list(sets)))
-            for position, (unknown, groups) in enumerate(zip(means, masks.sum(axis=0), strict=True)):
-                yield from self._estimated(unknown, fitted, position, groups)
+        means = unknowns(self.graph, np.array(list(sets)))
+        yield from self._estimated(matrix, base[:, 0], zip(range(len(means)), means, masks.sum(axis=0), strict=True))
 
-    def _estimated(self, unknown: Unknown, fit: Fit, at: int, groups: int) -> Iterator[Estimated]:
-        estimate, error = float(fit.coefficients[at]), float(fit.errors[at])
+    def _estimated(
+        self, matrix: Floats, offset: Floats, wanted: Iterable[tuple[int, Unknown, int]]
+    ) -> Iterator[Estimated]:
+        """Each is wanted with its column and its number of groups. The effects are fitted only if one is suspect."""
+        response = Response(self.family, self.y, self.trials, offset)
+        if not (pooled := fit(response, matrix)):
+            return
+        by_groups = cache(lambda: [pooled.errors_by(each) for each in self._groupings])
+        mixed = cache(lambda: self._effects.fitted(response, matrix, self.design.elements if self.design else []))
+        for at, unknown, groups in (each for each in wanted if each[1].has_prior):
+            with suppress(NotImplementedError):
+                found = _within(unknown, pooled.coefficients[at], error := pooled.errors[at])
+                is_apart = self.design and not (self.design.grouped * matrix[:, at]).any()  # as a walk's first state
+                if groups and not is_apart and (found.tail < SUSPECT or found.bound is not None):
+                    if not (both := mixed()):
+                        continue
+                    # Where effects overlap, the rows of each may tell no more than one row would.
+                    errors = [each[at] for each in by_groups()] or [error * math.sqrt(len(self.y) / groups)]
+                    error = math.hypot(max(error, both[1][at], math.hypot(*errors)), pooled.shifts[at])
+                    found = _within(unknown, both[0][at], error)
+                    if self.family == "binomial" and self.trials.sum() < _FEW_TRIALS * groups:
+                        steeper = (_within(unknown, times * found.estimate, times * error) for times in _FLATTENINGS)
+                        found = max(found, *steeper, key=lambda each: (each.bound is None, each.tail))
+                if math.isfinite(found.error):
+                    yield found
 
-        def within(error: float) -> Estimated:
-            tail = min(unknown.beyond(estimate + error * NORMAL, above) @ SHARES for above in (True, False))
-            return Estimated(unknown, estimate, error, float(tail))
-
-        with suppress(NotImplementedError):
-            if not unknown.has_prior:
-                return
-            found = within(error)
-            if groups and found.tail < SUSPECT:
-                errors = [fit.errors_by(each)[at] for each in self._groupings]
-                # Where effects overlap, the rows of each may tell no more than one row would.
-                grouped = math.hypot(*errors) if errors else error * math.sqrt(len(self.y) / groups)
-                found = within(math.hypot(max(error, grouped), fit.shifts[at]))
-            if math.isfinite(found.error):
-                yield found
+    @cached_property
+    def _effects(self) -> Effects:
+        return Effects(self.joint, self.outcome, self.predictor)
 
     @cached_property
     def _groupings(self) -> list[Integers]:
@@ -181,9 +182,9 @@ class Regression:
         for own in ((owners == owner) & ~is_fixed for owner in distinct(owners)):
             _, firsts, groups = np.unique(reaches[:, own], axis=0, return_index=True, return_inverse=True)
             shared = reaches[firsts][:, own].sum(axis=0)
-            if own.sum() < _FEWEST_GROUPS or (shared > len(firsts) / 2).all():
+            if own.sum() < FEWEST_GROUPS or (shared > len(firsts) / 2).all():
                 continue  # a scale or a correlation
-            if (shared > 1).any() or len(firsts) < _FEWEST_GROUPS:
+            if (shared > 1).any() or len(firsts) < FEWEST_GROUPS:
                 return []
             # Rows that no effect reaches sort first, and get the group -1, which is never left out.
             found[firsts[groups].tobytes()] = groups.ravel() - (not reaches[firsts[0], own].any())
@@ -199,17 +200,12 @@ def _centred_on_parameters(graph: Graph, elements: Integers) -> dict[int, Any]:
             mean = int(centres[0]) if len(centres) == 1 else 0
             if mean and mean not in elements and graph.node_of(mean).source is Source.PARAMETER:
                 sets[mean] = sets.get(mean, False) | np.isin(elements, elements_of(each.variate))
-    return {mean: mask for mean, mask in sets.items() if mask.sum() >= _FEWEST_GROUPS}
+    return {mean: mask for mean, mask in sets.items() if mask.sum() >= FEWEST_GROUPS}
 
 
-def _is_drawn_by(factors: list[Factor], elements: Integers) -> Any:
-    drawn = (elements_of(each.variate).ravel() for each in factors if each.variate is not None)
-    return np.isin(elements, np.concatenate([[0], *drawn]))
-
-
-def _has_mean_zero(factor: Factor) -> bool:
-    at = factor.law.location if factor.law else None
-    return at is not None and not factor.args[at].any()
+def _within(unknown: Unknown, estimate: float, error: float) -> Estimated:
+    tail = min(unknown.beyond(estimate + error * NORMAL, above) @ SHARES for above in (True, False))
+    return Estimated(unknown, float(estimate), float(error), float(tail))
 
 
 def _behind_link(joint: JointPrior, cells: Cells) -> tuple[Cells, str | None]:
@@ -219,36 +215,3 @@ def _behind_link(joint: JointPrior, cells: Cells) -> tuple[Cells, str | None]:
         if node.name in _LINKS and node.source is Source.COMPUTED and ((lanes >= 0) & (lanes < node.lanes)).all():
             return node.args[0][lanes] * 1j, _LINKS[node.name]
     return cells, None
-
-
-def _fit(family: str, matrix: Floats, offset: Floats, y: Floats, trials: Floats) -> Fit | None:
-    """Reweighted least squares, with errors that allow for overdispersion. None if it has no one finite answer."""
-    rows, count = matrix.shape
-    sizes = np.sqrt((matrix**2).mean(axis=0))
-    matrix = matrix / sizes
-    if rows < count + 3 or np.linalg.matrix_rank(matrix) < count:
-        return None
-    mean = {"normal": y, "poisson": y + 0.5, "binomial": (trials * y + 0.5) / (trials + 1)}[family]
-    linear = {"normal": mean, "poisson": np.log(mean), "binomial": np.log(mean / (1 - mean))}[family]
-    for _ in range(25):
-        variance = {"normal": np.ones(rows), "poisson": mean, "binomial": mean * (1 - mean)}[family]
-        root = np.sqrt(trials * variance)
-        if not (variance > 1e-10).all() or not np.isfinite(root).all():
-            return None
-        working = linear - offset + (y - mean) / variance
-        coefficients = np.linalg.lstsq(matrix * root[:, None], working * root)[0]
-        before, linear = linear, matrix @ coefficients + offset
-        mean = {"normal": linear, "poisson": np.exp(linear), "binomial": 1 / (1 + np.exp(-linear))}[family]
-        if family == "normal" or np.abs(linear - before).max() < 1e-6:
-            break
-    else:
-        return None
-    residuals = root * (y - mean) / variance
-    dispersion = (residuals**2).sum() / (rows - count)
-    excess = 0.0 if family == "normal" else math.log1p(max(dispersion - 1, 0) / (root**2).mean())
-    # With few rows the error itself is unsure, as a t distribution allows for.
-    dispersion = (dispersion if family == "normal" else max(dispersion, 1)) * (1 + 10 / (rows - count)) ** 2
-    inverse = np.linalg.pinv(matrix * root[:, None])
-    errors = np.sqrt(dispersion * (inverse**2).sum(axis=1))
-    shifts = excess * (inverse @ root)
-    return Fit(coefficients / sizes, errors / sizes, matrix * root[:, None] * sizes, residuals, shifts / sizes)
