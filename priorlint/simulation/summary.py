@@ -118,7 +118,7 @@ class _Check:
 
     def _response(self, name: str, outcome: Outcome, part: Any) -> Iterator[_Wanted]:
         joint, given = self.joint, outcome.observed[part][~np.isnan(outcome.observed[part])]
-        enough = len(given) >= FEWEST_OBSERVED and name not in joint.graph.standing_in
+        enough = len(given) >= FEWEST_OBSERVED and name not in {*joint.graph.standing_in, *joint.graph.inexact}
         observed = (float(given.mean()), float(given.std(ddof=1))) if enough else None
         common = Implied(name, "prediction", None, "", outcome.span, outcome.law.name, self.derived.get(name))
         whole = name in joint.graph.variables and sum(each.name == name for each in joint.outcomes) > 1

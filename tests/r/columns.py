@@ -32,6 +32,12 @@ SUMMARIES = [
 ]
 
 CASES = [
+    (TRIALS + "probe(filter(t, note != 'y')$rt)", [410, 520, 380, 610, 700]),
+    (TRIALS + "probe(na.omit(t)$id)", [2, 1, 3, 1, 3, 1]),
+    (TRIALS + "probe(t[t$rt > 400, ]$id)", [2, 1, nan, 1, 3, 1]),
+    (TRIALS + "probe(mutate(group_by(t, arm), m = 7 * mean(t$id))$m + t$id)", [15, 14, 15, 16, 14, 16, 14]),
+    (TRIALS + "probe(mutate(data.frame(group_by(t, arm)), m = 7 * mean(id) + id)$m)", [15, 14, 15, 16, 14, 16, 14]),
+    (TRIALS + "probe(mutate(ungroup(group_by(t, arm, id), id), m = n())$m)", [4, 3, 3, 4, 4, 4, 3]),
     (TRIALS + "probe(filter(t, rt > 400)$id)", [2, 1, 1, 3, 1]),
     (TRIALS + "probe(filter(t, arm != 'c', id < 3)$rt)", [410, 520, nan, 610, 700]),
     (TRIALS + "probe(filter(t, id > 1 | rt > mean(rt, na.rm = TRUE) + 9)$id)", [2, 2, 3, 1, 3, 1]),

@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import lint, only, run_cli, verdicts
 
-ROWS = 200
+ROWS = 300
 RNG = np.random.default_rng(8)
 AGE = RNG.uniform(2, 80, ROWS).round()
 DATA = pd.DataFrame(
@@ -42,11 +42,14 @@ def test_only_the_rows_that_are_fitted_count(checked, data):
 
 
 @pytest.mark.parametrize(("centre", "expected"), [(100, []), (170, ["prior-data-conflict m"])])
-def test_so_do_those_that_pandas_keeps(tmp_path, centre, expected):
+@pytest.mark.parametrize(
+    "rows", ["d[(d.age < 18) & d.weight.notna()]", "d[d.age.between(0, 17)]", "d.query('0 < age < 18 & weight > -1')"]
+)
+def test_so_do_those_that_pandas_keeps(tmp_path, rows, centre, expected):
     code = f"""
         import pandas as pd, pymc as pm
         d = pd.read_csv("d.csv")
-        young = d[(d.age < 18) & (d["weight"] > 0)]
+        young = {rows}
         with pm.Model():
             pm.Normal("y", pm.Normal("m", {centre}, 5), 7, observed=young.height)
     """
@@ -110,3 +113,13 @@ def test_a_run_says_that_rows_which_stand_in_were_not_compared(checked, tmp_path
     )
     said = " ".join(run_cli("check", tmp_path).output.split())
     assert "could be missed in 1 (the values of `age` only stand in)" in said
+
+
+@pytest.mark.parametrize("step", ["d = d.head(90)", "e = d; d = d[d.age < 40].copy(); d['weight'] = e.height"])
+def test_what_is_not_followed_is_not_given_as_the_data(tmp_path, step):
+    code = f"import pandas as pd, pymc as pm\nd = pd.read_csv('d.csv')\n{step}\n"
+    code += "with pm.Model():\n    pm.Normal('y', pm.Normal('m', 70, 30), 9, observed=d.weight)"
+    lint(tmp_path, {"m.py": code, "d.csv": DATA.to_csv(index=False)})
+    shown = run_cli("simulate", tmp_path / "m.py").stdout
+    assert "mean of y" in shown
+    assert "The data have" not in shown

@@ -239,9 +239,27 @@ def test_the_end_of_a_path_finds_its_file(path):
     assert (list(found.load()), found.stands_in) == (AGES, True)
 
 
-@pytest.mark.parametrize("test", ["note != 'z'", "!(note %in% c('', 'z'))"])
-def test_which_empty_cells_pass_a_filter_depends_on_the_reader(test):
-    assert column(f"probe(filter(read.csv('trials.csv'), {test})$id)").stands_in
+@pytest.mark.parametrize(
+    ("reader", "expected"),
+    [  # from `str` of each reader's result, in R
+        ("read.csv", ["logical", ("false", "true"), "number", ("", "N/A", "x")]),
+        ("read_csv", ["logical", "logical", ("01", "02", "10"), ("N/A", "x")]),
+        ("fread", [("F", "T"), "logical", "number", ("", "N/A", "x")]),
+    ],
+)
+def test_each_reader_has_its_own_types(tmp_path, reader, expected):
+    (tmp_path / "types.csv").write_text("a,b,c,d\nT,true,01,x\nF,false,02,\nT,true,10,N/A\n")
+    columns = [column(f"probe({reader}('types.csv')${name})").read() for name in "abcd"]
+    assert [each.levels or each.kind for each in columns] == expected
+
+
+def test_a_few_rows_of_a_long_table_are_no_list_that_may_be_shown(tmp_path):
+    (tmp_path / "long.csv").write_text("y\n" + "\n".join(map(str, range(80))))
+    assert [column(f"probe(filter(read.csv('long.csv'), y < {n})$y)").stands_in for n in (36, 37)] == [True, False]
+
+
+def test_a_data_tables_groups_are_not_followed():
+    assert not column("e <- fread('trials.csv')\nprobe(e[, z := id - mean(id), by = arm]$z)").known
 
 
 def test_the_length_of_a_stand_in_is_no_fault_of_the_data():

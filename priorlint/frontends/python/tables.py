@@ -3,12 +3,13 @@
 import math
 from dataclasses import replace
 
-from priorlint.frontends.python import arrays, containers
+from priorlint.frontends.python import arrays, containers, queries
 from priorlint.frontends.python.machine import CHANGED_TABLE, PLAIN, Machine
 from priorlint.frontends.python.values import Box, Call, Handle, Imported, Labels, Omitted, Series, Table
 from priorlint.graph import Apply, Array, Blank, Expr, Index, Name, Number, Opaque, Text, Vector, frames, walk
 from priorlint.graph.frames import Column, Frame
 from priorlint.graph.operations import CHOOSE, OPERATIONS, AlongAxis, Elementwise, op
+from priorlint.workspace.data.values import Values
 
 _ONE = Number(1.0)
 _SAME_TABLE = ("copy", "reset_index", "astype", "convert_dtypes", "infer_objects")
@@ -36,9 +37,16 @@ def _series(machine: Machine, table: Expr, frame: Frame, name: str) -> Series:
 def _rows(machine: Machine, table: Expr, frame: Frame, index: Expr) -> Box:
     """A slice of the rows is a view of the table, and any other choice a copy."""
     if index != arrays.ALL:
-        frame = frame.where(column(machine, index)) if isinstance(index, Series) else frame.standing_in()
+        frame = _passing(frame, column(machine, index)) if isinstance(index, Series) else frame.standing_in()
     rows = boxed(machine, frame)
     return machine.memory.share(rows, table) if getattr(index, "function", "") == "slice" else rows
+
+
+def _passing(frame: Frame, test: Expr) -> Frame:
+    """A comparison with a missing value is false, so such a row is dropped unless the test is turned round."""
+    turned = (node for node in walk(test) if isinstance(node, Apply) and node.function in ("not", "!="))
+    is_plain = all(getattr(node.args[0], "function", "") == "is_nan" for node in turned)
+    return frame.where(test, "dropped" if is_plain else None)
 
 
 def column(machine: Machine, value: Expr) -> Expr:
@@ -194,7 +202,7 @@ def attribute(machine: Machine, holder: Expr, name: str) -> Expr | None:
             return holder if name == "cat" else values
         case "codes" | "categories" if isinstance(holder, Series):
             codes, labels = codes_and_labels(machine, holder, "python")
-            return codes if name == "codes" else labels
+            return Series(codes) if name == "codes" else labels
     return _entry(machine, holder, name)
 
 
@@ -224,7 +232,7 @@ def assign(machine: Machine, holder: Expr, indices: list[Expr], value: Expr) -> 
     if not names:
         machine.overwrite(holder)
     for name in names or ():
-        frame = frame.with_column(name, column(machine, value) if len(names or ()) == 1 else Opaque("a table"))
+        frame = _with_aligned(machine, frame, name, value if len(names or ()) == 1 else Opaque("a table"))
     machine.fill(holder, Table(frame) if names else CHANGED_TABLE)
     return True
 
@@ -258,6 +266,8 @@ def _changed(machine: Machine, frame: Frame, name: str, call: Call) -> Frame | N
         return with_types(machine, frame, call.get(0, "dtype")) if name == "astype" else frame
     if name in ("merge", "join"):
         return frame.joined()
+    if name == "query" and not keywords and (test := queries.test_in(machine.text(call.get(0, "expr")), frame)):
+        return _passing(frame, test)
     if name in _OTHER_ROWS:
         return frame.standing_in()
     if name == "dropna" and not call.args and keywords.keys() <= {"subset", "inplace"}:
@@ -277,8 +287,18 @@ def _changed(machine: Machine, frame: Frame, name: str, call: Call) -> Frame | N
         return None
     for key, value in keywords.items():
         given = machine.call(value, replace(call, args=[boxed(machine, frame)], keywords={})) or value
-        frame = frame.with_column(key, column(machine, given))
+        frame = _with_aligned(machine, frame, key, given)
     return frame
+
+
+def _with_aligned(machine: Machine, frame: Frame, name: str, value: Expr) -> Frame:
+    """A Series from other rows goes in by its labels, which are not followed."""
+
+    def change(values: Values) -> Values:
+        return values if values.stands_in or not values.numbers.ndim or frame.fits(values) else frames.not_followed()
+
+    new = column(machine, value)
+    return frame.with_column(name, frames.column_of(new, name).changed(change) if isinstance(value, Series) else new)
 
 
 def with_types(machine: Machine, frame: Frame, types: Expr | None) -> Frame:
@@ -321,6 +341,11 @@ def _on_series(machine: Machine, series: Series, name: str, call: Call) -> Expr 
             return Series(result) if isinstance(result, Apply | Name) and not machine.constant(result) else None
         case "fillna" if not series.is_table and len(call.values) == 1 and first:
             return _filled(machine, values, machine.plain(first))
+        case "isna" | "isnull" | "notna" | "notnull" if not series.is_table:
+            return Series(op("not", op("is_nan", values)) if name.startswith("not") else op("is_nan", values))
+        case "between" if len(call.args) == 2 and not call.keywords:
+            least, most = map(machine.plain, call.args)
+            return Series(op("and", op(">=", values, least), op("<=", values, most)))
         case "dropna" if not series.is_table:
             return Series(_present(values))
     defaults: dict[str, Expr] = {"ddof": _ONE} if name in ("std", "var") else {}

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from priorlint.frontends.r.arguments import matched
+from priorlint.frontends.r.arguments import is_call, matched
 from priorlint.frontends.r.functions import BINARY, FUNCTIONS, UNARY, elements, is_constant, is_matrix
 from priorlint.frontends.r.matrices import MATRICES, at_places, by_columns, columns_at, numbers_in, places_in, reshaped
 from priorlint.frontends.r.syntax import Missing
@@ -193,7 +193,11 @@ class Columns:
             case _, (_, Text(name)):
                 return (self.script.frames.known(node) or self.script.frame(node.base).standing_in()).column(name)
             case _, (Column() as test,) if isinstance(column := self(node.base), Column):
-                return Frame.from_columns({column.name: column}, {}).where(test, Frame.unknown({})).column(column.name)
+                return (
+                    Frame.from_columns({column.name: column}, {})
+                    .where(test, "blank", Frame.unknown({}))
+                    .column(column.name)
+                )
             case Apply("scale") as scaled, (Blank(), Number(1)):
                 return self(scaled)
             case Apply("dim", (inner,)), (Number(axis),) if axis in (1, 2):
@@ -354,7 +358,7 @@ class Columns:
         skips = self.script.flag(dict(call.keywords).get("na.rm"), False)
         if len(call.args) != 1 or dict(call.keywords).keys() - {"na.rm"} or skips is None:
             return None
-        if groups := self._grouped:
+        if (groups := self._grouped) and not _is_whole_column(call.args[0]):
             return self._in_groups(groups, call, skips) if isinstance(groups, Groups) else None
 
         def reduce(values: Values) -> Values:
@@ -460,6 +464,14 @@ def _comparable(by_label: bool, values: Values) -> Values:
     ]
     numbers = np.array([np.nan, *spelt])[np.nan_to_num(values.numbers).astype(int)] if by_label else not_followed()
     return values._replace(numbers=numbers, kind="number", levels=())
+
+
+def _is_whole_column(node: Expr) -> bool:
+    """As `d$y` and `log(.$y)` are, whatever the groups."""
+    if is_call(node, "$", "[["):
+        return node.args[0] != Name(".data")
+    parts = [each for each in children(node) if not isinstance(each, Number)]
+    return isinstance(node, Apply) and bool(parts) and all(map(_is_whole_column, parts))
 
 
 def _is_summary(node: Expr) -> bool:

@@ -30,7 +30,7 @@ MAX_STEPS = 200  # each column that `mutate` makes is one
 
 _SAME = (
     *("as.data.frame", "as_tibble", "as.tibble", "tbl_df", "as.data.table", "setDT", "as.list", "copy", "collect"),
-    *("relocate", "ungroup", "rownames<-", "row.names<-", "glimpse", "setDF", "remove_rownames"),
+    *("relocate", "rownames<-", "row.names<-", "glimpse", "setDF", "remove_rownames"),
     *("set_variable_labels", "zap_labels", "unclass"),
 )
 _SUMMARISERS = ("summarise", "summarize")
@@ -105,12 +105,15 @@ class Frames(RowSteps):
         node, step = node if node.args else _by_position(node, first), _STEPS[node.function]
         base = self(node.args[0])
         frame = step(self, base, node)
+        if frame and node.function == "transform" and base in self._groups:
+            self._groups[frame] = ()  # it keeps them unless it adds a column
         return frame if node.function.startswith(_UNGROUPING) else self._grouped_as(base, frame)
 
     def _literal(self, call: Apply) -> Frame | None:
         script, columns, frame, is_listed = self._script, dict[str, Expr](), None, True
         for place, (name, node) in enumerate(script.in_order(call)):
             if not name and not place and call.function != "list" and (frame := self.known(node)):
+                frame = frame.renamed({})  # without its groups
                 continue
             # One without a name may be a matrix or a table, with columns of its own.
             is_listed = is_listed and bool(name or (isinstance(node, Name) and self._is_vector(node)))
@@ -477,7 +480,8 @@ class Frames(RowSteps):
             return None
         match node.indices:
             case (rows, Apply(":=", (Name(name), value)), *by):
-                new = Columns(self._script, frame, value, bool(by))(value) if isinstance(rows, Blank) else Opaque(name)
+                grouped = bool(by or re.search(r"by\s*=", self._script.written(node)))
+                new = Columns(self._script, frame, value, grouped)(value) if isinstance(rows, Blank) else Opaque(name)
                 return frame.with_column(name, new)
             case (rows, Blank()):
                 return self._rows(frame, rows)
@@ -594,6 +598,7 @@ _STEPS: dict[str, Callable[[Frames, Frame, Apply], Frame | None]] = {
     "melt": Frames._melt,
     "within": Frames._within,
     "rename": Frames._rename,
+    "ungroup": Frames._ungroup,
     "filter": Frames._filter,
     "arrange": Frames._arrange,
     "select": Frames._select,

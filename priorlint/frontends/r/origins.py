@@ -29,19 +29,21 @@ MAX_HANDOVERS = 2  # from script to script
 _BASE = ("file", "header", "sep", "quote", "dec", "na.strings", "stringsAsFactors", "row.names", "check.names")
 _READR = ("file", "col_names", "col_types")
 _EXCEL = ("path", "sheet", "range", "col_names", "col_types")
+_base = partial(Layout, missing=("NA",), syntactic_names=True, types="base")
+_readr = partial(Layout, missing=("", "NA"), types="readr")
 # Each reader's first arguments, and what it does where the call does not say.
 READERS: dict[str, tuple[tuple[str, ...], Layout]] = {
-    "read.csv": (_BASE, Layout(",", ".", syntactic_names=True)),
-    "read.csv2": (_BASE, Layout(";", ",", syntactic_names=True)),
-    "read.delim": (_BASE, Layout("\t", ".", syntactic_names=True)),
-    "read.delim2": (_BASE, Layout("\t", ",", syntactic_names=True)),
-    "read.table": (_BASE, Layout(" ", ".", header=False, comment="#", syntactic_names=True)),
-    "read_csv": (_READR, Layout(",", ".")),
-    "read_csv2": (_READR, Layout(";", ",")),
-    "read_tsv": (_READR, Layout("\t", ".")),
-    "read_table": (_READR, Layout(" ", ".")),
-    **dict.fromkeys(("read_delim", "vroom"), (("file", "delim"), Layout())),
-    "fread": (("input", "sep"), Layout()),
+    "read.csv": (_BASE, _base(",", ".")),
+    "read.csv2": (_BASE, _base(";", ",")),
+    "read.delim": (_BASE, _base("\t", ".")),
+    "read.delim2": (_BASE, _base("\t", ",")),
+    "read.table": (_BASE, _base(" ", ".", header=False, comment="#")),
+    "read_csv": (_READR, _readr(",", ".")),
+    "read_csv2": (_READR, _readr(";", ",")),
+    "read_tsv": (_READR, _readr("\t", ".")),
+    "read_table": (_READR, _readr(" ", ".")),
+    **dict.fromkeys(("read_delim", "vroom"), (("file", "delim"), _readr())),
+    "fread": (("input", "sep"), Layout(missing=("NA",))),
     **dict.fromkeys(("read_excel", "read_xlsx", "read_xls"), (_EXCEL, Layout())),
     "read.xlsx": (("xlsxFile", "sheet"), Layout()),
     **dict.fromkeys(("readRDS", "read_rds", "import", "read_parquet", "read_feather"), (("file",), Layout())),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from priorlint.frontends.r.arguments import is_call, matched
 from priorlint.frontends.r.columns import Columns
 from priorlint.frontends.r.selection import listed, names_in
-from priorlint.graph import Apply, Blank, Expr, Name, Number, Text, walk
+from priorlint.graph import Apply, Blank, Expr, Name, Number, Text
 from priorlint.graph.frames import Column, Frame, Groups, column_of, not_followed, optional
 from priorlint.lazy import np
 from priorlint.workspace.data.values import Values
@@ -85,6 +85,14 @@ class RowSteps(ABC):
             self._groups[grouped] = () if call.keywords else tuple(names or ())
         return grouped
 
+    def _ungroup(self, frame: Frame, call: Apply) -> Frame | None:
+        """`ungroup(d, arm)` leaves the other groups."""
+        ungrouped, gone = frame.renamed({}), _bare(call.args[1:])
+        if call.args[1:] and (keys := self._groups.get(frame)) is not None:
+            left = tuple(key for key in keys if key not in gone) if gone else ()
+            self._groups |= {ungrouped: left} if left or not (gone and keys) else {}
+        return self.known(call.args[0]) and ungrouped
+
     def _filter(self, frame: Frame, call: Apply) -> Frame:
         if call.keywords or not call.args[1:]:
             return frame.standing_in()
@@ -102,7 +110,7 @@ class RowSteps(ABC):
     def _passing(self, frame: Frame, test: Expr, groups: Groups | bool = False) -> Frame:
         """As in `filter` and `subset`, whose test names the columns."""
         holds = Columns(self._script, frame, test, groups)(test)
-        return frame.where(holds, self._complete_rows(frame, test), drops_missing=not _may_keep_blanks(test))
+        return frame.where(holds, "dropped", self._complete_rows(frame, test))
 
     def _rows(self, frame: Frame, index: Expr) -> Frame:
         """`d[index, ]`."""
@@ -112,9 +120,9 @@ class RowSteps(ABC):
             case Apply("order", keys, ()):
                 columns = (column_of(self._script.exact(key)).changed(_unless_text) for key in keys)
                 return frame.sorted_by([(each, False) for each in columns])
-            case Apply("which", (test,), ()) if not _may_keep_blanks(test):
-                return frame.where(self._script.exact(test), self._complete_rows(frame, test), drops_missing=True)
-        return frame.where(self._script.exact(index), self._complete_rows(frame, index))
+            case Apply("which", (test,), ()):
+                return frame.where(self._script.exact(test), "dropped", self._complete_rows(frame, test))
+        return frame.where(self._script.exact(index), "blank", self._complete_rows(frame, index))
 
     def _complete_rows(self, frame: Frame, condition: Expr) -> Frame:
         """Only the rows that are incomplete are dropped."""
@@ -168,12 +176,6 @@ class RowSteps(ABC):
 def is_join(step: Expr) -> bool:
     """Or the name of one, as `Reduce` is given."""
     return getattr(step, "function", getattr(step, "name", "")).endswith(("join", "merge"))
-
-
-def _may_keep_blanks(test: Expr) -> bool:
-    """`read.csv` takes an empty cell among texts for a text, which passes `site != "a"`."""
-    negated = (part for node in walk(test) if is_call(node, "!=", "!") for part in walk(node))
-    return any(isinstance(part, Text) for part in negated)
 
 
 def _unless_text(values: Values) -> Values:

@@ -251,6 +251,8 @@ class Builder(Statements):
             with self.as_data():
                 try:
                     data = self.value(statement.data)
+                    if self.reads & self.graph.standing_in.keys():
+                        self.graph.inexact.add(name)
                 except UnfollowedError:
                     data = np.array([math.nan])
         known = data is not None and data.ndim > 1

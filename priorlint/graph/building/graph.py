@@ -126,6 +126,7 @@ class Graph:
     kernels: list[tuple[Span, Cells]] = field(default_factory=list)  # squared distances, in length scales
     stand_ins: dict[str, None] = field(default_factory=dict)  # data for which a size or an index was made up
     standing_in: dict[str, str] = field(default_factory=dict)  # data of which only the scale is right, and from where
+    inexact: set[str] = field(default_factory=set)  # outcomes that are given such data under another name
     incomplete: dict[str, None] = field(default_factory=dict)  # declared data with missing values
     fed_back: bool = False  # some outcome depends on the draws of another
     assumptions: dict[str, None] = field(default_factory=dict)

@@ -16,7 +16,6 @@ from priorlint.graph.frames.columns import (
 from priorlint.graph.nodes import Expr
 from priorlint.lazy import Floats, np
 from priorlint.workspace.data.values import (
-    MISSING,
     Values,
     label_of,
 )
@@ -97,8 +96,6 @@ def among(value: Expr, labels: Iterable[str | float]) -> Column:
     def change(values: Values) -> Values:
         if values.stands_in and values.has_levels and not wanted & set(values.levels):
             refuse("a stand-in has no labels")
-        if wanted.intersection(MISSING) and np.isnan(values.numbers).any():
-            refuse("the ways to write a missing value are not told apart")
         labelled = _labelled(values)
         codes = [code for code, level in enumerate(labelled.levels, 1) if level in wanted]
         return values._replace(numbers=np.isin(labelled.numbers, codes).astype(float), kind="logical", levels=())

@@ -6,8 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import field, replace
 from functools import cache, partial
+from typing import Literal
 
 from priorlint.errors import did_you_mean, nearest
+from priorlint.graph.folding import MAX_HYPERPARAMETERS
 from priorlint.graph.frames.columns import (
     STAND_IN_ROWS,
     Column,
@@ -38,6 +40,8 @@ from priorlint.workspace.data.values import (
 from priorlint.workspace.source import Source
 
 _UNLISTED = "it is not known which columns the data have"
+# What becomes of a row whose test is missing: `filter` drops it, `d[test, ]` leaves it blank. None if it is not known.
+Missing = Literal["dropped", "blank"] | None
 
 
 @unique
@@ -285,15 +289,17 @@ class Frame:
         """After a step that leaves it unknown which columns there are, or in what order."""
         return replace(self, _column=lambda name: optional(self.column(name)), names=partial(refuse, _UNLISTED))
 
-    def where(self, test: Expr, otherwise: Frame | None = None, *, drops_missing: bool = False) -> Frame:
+    def where(self, test: Expr, missing: Missing, otherwise: Frame | None = None) -> Frame:
         """The rows in which it holds. Where that is not known, the whole columns stand in, or else `otherwise`."""
 
         def frame() -> Frame:
             values = self._exact(test)
-            if values and values.kind == "logical" and (drops_missing or not np.isnan(values.numbers).any()):
-                rows = np.flatnonzero(values.numbers == 1)
-                if len(rows) >= FEWEST_ROWS:
-                    return self._at(rows)
+            if values and values.kind == "logical" and (missing or not np.isnan(values.numbers).any()):
+                rows = np.flatnonzero(values.numbers != 0 if missing == "blank" else values.numbers == 1)
+                # A list that is short enough for hyperparameters may be shown, and so may the mean of a few.
+                least = MAX_HYPERPARAMETERS + 1 if self.rows() > MAX_HYPERPARAMETERS else FEWEST_ROWS
+                if np.count_nonzero(values.numbers == 1) >= least:
+                    return self._at(rows, np.isnan(values.numbers[rows]))
             return otherwise or self.standing_in()
 
         return replace(Frame.later(frame, self.given), names=self.names)
@@ -309,16 +315,20 @@ class Frame:
 
         return replace(Frame.later(frame, self.given), names=self.names)
 
+    def fits(self, values: Values) -> bool:
+        return values.numbers.shape[:1] == (self.rows(),)
+
     def _exact(self, value: Expr) -> Values | None:
         """If it is known in every row."""
         column = column_of(value)
         is_exact = column.known and not column.stands_in and column.read().numbers.shape == (self.rows(),)
         return column.read() if is_exact else None
 
-    def _at(self, rows: Integers) -> Frame:
+    def _at(self, rows: Integers, blank: Floats | slice = slice(0)) -> Frame:
         def change(values: Values) -> Values:
-            fits = values.numbers.shape[:1] == (self.rows(),)
-            return values._replace(numbers=values.numbers[rows]) if fits else not_followed()
+            numbers = values.numbers[rows].astype(float) if self.fits(values) else not_followed()
+            numbers[blank] = np.nan
+            return values._replace(numbers=numbers)
 
         return replace(self._each(change), rows=lambda: len(rows))
 

@@ -8,7 +8,7 @@ import json
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import islice
 from typing import Any
@@ -17,7 +17,6 @@ from priorlint.lazy import np
 from priorlint.workspace.data.values import (
     MAX_COLUMNS,
     MAX_UNPACKED_BYTES,
-    MISSING,
     DataError,
     Layout,
     MixedColumnError,
@@ -32,13 +31,15 @@ from priorlint.workspace.source import Source
 
 _HEAD = 200  # lines, from which the layout is worked out
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
-_MISSING_NUMBER = frozenset({*map(str.lower, MISSING), ".", "-", "–", "—", "?", "none"})
+_MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
+_MISSING_NUMBER = frozenset({*map(str.lower, _MISSING), ".", "-", "–", "—", "?", "none"})
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[Ii]nf)", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+(?:[eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 _FORMATTED = re.compile(r"[-+−(]?[$€£]? ?-?\d+(?:[.,'’\s]\d{3})*(?:[.,]\d+)?\s?[%$€£)]?")
 # A line, or several within quotes.
 _RECORD = re.compile(r'(?!\Z)((?>(?:(?<![^,;\t\n])"(?>(?:[^"]++|"")*)"|[^\n"]++|")*))\n?')
+_FLAGS = {"T": 1.0, "TRUE": 1.0, "F": 0.0, "FALSE": 0.0}
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
@@ -62,32 +63,61 @@ def read_delimited(source: Source, layout: Layout) -> Variables:
         header = ["", *header]  # R's write.table puts nothing above the names of the rows
     _refuse_shape(path, source.content.count(b"\n"), width)
     above = skip + sum(line.count("\n") + 1 for line in lines[: top + layout.header])
-    stream.seek(0)
-    for _ in range(above):
-        stream.readline()
-    try:
+
+    def parsed(**options: Any) -> Any:
+        stream.seek(0)
+        for _ in range(above):
+            stream.readline()
         with warnings.catch_warnings(action="ignore"):
             warnings.simplefilter("error", pd.errors.ParserWarning)
             table = pd.read_csv(
                 stream,
                 sep=r"\s+" if separator == " " else separator,
-                decimal=_decimal(body, separator, layout),
                 names=range(width),
                 index_col=False,
-                na_values=[*MISSING, *(layout.missing or ())],
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=width == 1,  # they are dropped later, so that each row keeps its line's number
                 comment=layout.comment,
                 nrows=layout.rows,
+                **options,
             )
+        return table.set_axis(table.index + above + 1)
+
+    def column(name: str, series: Any) -> Values:
+        values, head = _column(path, name, series), {row[series.name] for row in body if row[series.name :]}
+        if _is_text(values, head - set(_MISSING), layout):
+            cells = parsed(usecols=[series.name], dtype=str)[series.name][series.index].fillna("").str.strip()
+            values = values_of(cells.mask(cells.isin(layout.missing)))
+        return _as_flags(values) if layout.types else values
+
+    try:
+        table = parsed(decimal=_decimal(body, separator, layout), na_values=[*_MISSING, *(layout.missing or ())])
     except (ValueError, pd.errors.ParserWarning) as error:
         if "EOF inside string" in str(error):
             raise DataError(f"{path} has a quotation mark that is never closed", "close or remove it") from None
         line = above + (int(match[1]) if (match := re.search(r"in line (\d+)", str(error))) else 1)
         fix = f"put quotes around any value that holds {_SEPARATORS.get(separator, 'the separator')}"
         raise DataError(f"line {line} of {path} has more than the table's {width} columns", fix) from None
-    return _variables(path, table.set_axis(table.index + above + 1), header, layout)
+    return _variables(path, table, header, layout, column)
+
+
+def _is_text(values: Values, head: set[str], layout: Layout) -> bool:
+    """Whether the code's reader takes for text what pandas does not: an empty cell, `true`, or a code such as `01`."""
+    if values.kind == "text":
+        return bool(
+            layout.missing is not None and not set(_MISSING) <= set(layout.missing) and np.isnan(values.numbers).any()
+        )
+    if values.kind == "logical":
+        return layout.types == "base" and not head <= _FLAGS.keys()
+    return layout.types == "readr" and any(re.fullmatch(r"0\d+", cell) for cell in head)
+
+
+def _as_flags(values: Values) -> Values:
+    if values.kind != "text" or not set(values.levels) - {""} or not set(values.levels) <= {"", *_FLAGS}:
+        return values
+    flags = np.array([np.nan, *(_FLAGS.get(level, np.nan) for level in values.levels)])
+    return Values(flags[np.nan_to_num(values.numbers).astype(int)], "logical")
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
@@ -132,7 +162,7 @@ def _separator(path: str, lines: list[str], layout: Layout) -> str:
 
 
 def _is_value(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _DECIMAL_COMMA.fullmatch(cell)) or cell in MISSING[1:]
+    return bool(_NUMBER.fullmatch(cell) or _DECIMAL_COMMA.fullmatch(cell)) or cell in _MISSING[1:]
 
 
 def _header_row(rows: list[list[str]]) -> int | None:
@@ -205,11 +235,13 @@ def read_workbook(source: Source, layout: Layout) -> Variables:
     rows = [["" if pd.isna(cell) else label_of(cell).strip() for cell in row] for row in table[:_HEAD].to_numpy()]
     top = _top(path, rows, layout)
     table = table.iloc[top + layout.header :].iloc[: layout.rows]
-    table = table.mask(table.isin([*MISSING, *(layout.missing or ())]))
-    return _variables(path, table, rows[top] if layout.header else [], layout)
+    table = table.mask(table.isin([*_MISSING, *(layout.missing or ())]))
+    return _variables(path, table, rows[top] if layout.header else [], layout, partial(_column, path))
 
 
-def _variables(path: str, table: Any, header: Sequence[str], layout: Layout) -> Variables:
+def _variables(
+    path: str, table: Any, header: Sequence[str], layout: Layout, column: Callable[[str, Any], Values]
+) -> Variables:
     """The table's index holds the number of each row's line."""
     if table.shape[1] > 1:
         table = table.dropna(how="all")
@@ -224,7 +256,7 @@ def _variables(path: str, table: Any, header: Sequence[str], layout: Layout) -> 
             continue
         name = syntactic_name(name) if layout.syntactic_names else name or f"Unnamed: {n}"
         variables[name] = (
-            partial(_repeated, path, name) if name in variables else cache(partial(_column, path, name, table[n]))
+            partial(_repeated, path, name) if name in variables else cache(partial(column, name, table[n]))
         )
     return variables
 
@@ -263,5 +295,5 @@ def _column(path: str, name: str, series: Any) -> Values:
         raise MixedColumnError(
             f"`{name}` has {what}, on line {line} of {path}", "write plain numbers, and NA for a missing one"
         )
-    kept = [None if each in MISSING else each for each in labels]
+    kept = [None if each in _MISSING else each for each in labels]
     return values.recoded(kept, sorted({each for each in kept if each}))

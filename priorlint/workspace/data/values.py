@@ -11,7 +11,6 @@ from priorlint.immutable import immutable
 from priorlint.lazy import Floats, np
 
 FEWEST_ROWS = 5  # the mean of fewer is no statistic, and would show the rows
-MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>")
 MAX_VALUES = 50_000_000  # in a table or an array
 MAX_COLUMNS = 10_000
 MAX_UNPACKED_BYTES = 64 * 2**20  # of a workbook or an R file
@@ -28,11 +27,12 @@ class Layout(NamedTuple):
     skip: int | None = None  # lines above the header
     header: bool = True
     names: tuple[str, ...] = ()  # in place of the header's. With neither, they are V1, V2...
-    missing: tuple[str, ...] | None = None  # more spellings of a missing value
+    missing: tuple[str, ...] | None = None  # the only spellings of a missing text, and more of a missing number
     comment: str | None = None
     rows: int | None = None  # the most to read
     sheet: str | int = 0  # of a workbook, counted from 0; or the name of an object in an .RData file
     syntactic_names: bool = False  # as R's `check.names = TRUE`: `body mass` becomes `body.mass`
+    types: Literal["", "base", "readr"] = ""  # whose rules tell texts from numbers and flags, if not pandas's
 
 
 class DataError(PriorError):
