@@ -123,3 +123,17 @@ def test_what_is_not_followed_is_not_given_as_the_data(tmp_path, step):
     shown = run_cli("simulate", tmp_path / "m.py").stdout
     assert "mean of y" in shown
     assert "The data have" not in shown
+
+
+def test_the_difference_of_two_stand_ins_is_not_zero(tmp_path):
+    code = "d <- read.csv('d.csv')\nstan_glm(y ~ 1, data = data.frame(y = head(d)$weight - tail(d)$weight))"
+    assert verdicts(lint(tmp_path, {"fit.R": code, "d.csv": DATA.to_csv(index=False)})) == []
+
+
+@pytest.mark.parametrize("test", ["d.x > 4", "~(d.x > 4)", "d.x != 5"])
+def test_pandas_compares_a_missing_value_without_giving_one(tmp_path, test):
+    d = pd.DataFrame({"x": [1, 5, np.nan, 7, 2, np.nan, 9, 5], "y": 3})
+    code = f"import pandas as pd, pymc as pm\nd = pd.read_csv('d.csv')\nd['w'] = ({test}).astype(int)\n"
+    code += "with pm.Model():\n    pm.Normal('m', d.w.mean(), 2)"
+    result = lint(tmp_path, {"m.py": code, "d.csv": d.to_csv(index=False)})
+    assert result.parameters[0].ask("mean(x)") == pytest.approx(eval(test).mean())

@@ -9,6 +9,7 @@ from priorlint.frontends.python.values import Box, Call, Handle, Imported, Label
 from priorlint.graph import Apply, Array, Blank, Expr, Index, Name, Number, Opaque, Text, Vector, frames, walk
 from priorlint.graph.frames import Column, Frame
 from priorlint.graph.operations import CHOOSE, OPERATIONS, AlongAxis, Elementwise, op
+from priorlint.graph.parsing import COMPARISONS
 from priorlint.workspace.data.values import Values
 
 _ONE = Number(1.0)
@@ -37,22 +38,27 @@ def _series(machine: Machine, table: Expr, frame: Frame, name: str) -> Series:
 def _rows(machine: Machine, table: Expr, frame: Frame, index: Expr) -> Box:
     """A slice of the rows is a view of the table, and any other choice a copy."""
     if index != arrays.ALL:
-        frame = _passing(frame, column(machine, index)) if isinstance(index, Series) else frame.standing_in()
+        frame = frame.where(column(machine, index)) if isinstance(index, Series) else frame.standing_in()
     rows = boxed(machine, frame)
     return machine.memory.share(rows, table) if getattr(index, "function", "") == "slice" else rows
-
-
-def _passing(frame: Frame, test: Expr) -> Frame:
-    """A comparison with a missing value is false, so such a row is dropped unless the test is turned round."""
-    turned = (node for node in walk(test) if isinstance(node, Apply) and node.function in ("not", "!="))
-    is_plain = all(getattr(node.args[0], "function", "") == "is_nan" for node in turned)
-    return frame.where(test, "dropped" if is_plain else None)
 
 
 def column(machine: Machine, value: Expr) -> Expr:
     """An expression that the frames can work out: with no variable left in it."""
     value = machine.ssa.inlined(machine.plain(value))
-    return frames.unknown(value.name) if isinstance(value, Name) else value
+    return frames.unknown(value.name) if isinstance(value, Name) else _never_missing(value)
+
+
+def _never_missing(node: Expr) -> Expr:
+    """A missing value is unequal to any, and neither more nor less. In the frames, as in R, the answer is missing."""
+    if not isinstance(node, Apply):
+        return node
+    node = node.with_each(_never_missing)
+    if node.function not in COMPARISONS.values() or not any(isinstance(part, Column) for part in walk(node)):
+        return node
+    is_unequal = node.function == "!="
+    gap = op("or", *(op("is_nan", each) for each in node.args))
+    return op("or", node, gap) if is_unequal else op("and", node, op("not", gap))
 
 
 def as_operand(machine: Machine, value: Expr) -> Expr:
@@ -199,7 +205,7 @@ def attribute(machine: Machine, holder: Expr, name: str) -> Expr | None:
         case "values" | "array" | "at":
             return values
         case "cat" | "iloc" if isinstance(holder, Series):
-            return holder if name == "cat" else values
+            return holder
         case "codes" | "categories" if isinstance(holder, Series):
             codes, labels = codes_and_labels(machine, holder, "python")
             return Series(codes) if name == "codes" else labels
@@ -267,7 +273,7 @@ def _changed(machine: Machine, frame: Frame, name: str, call: Call) -> Frame | N
     if name in ("merge", "join"):
         return frame.joined()
     if name == "query" and not keywords and (test := queries.test_in(machine.text(call.get(0, "expr")), frame)):
-        return _passing(frame, test)
+        return frame.where(_never_missing(test))
     if name in _OTHER_ROWS:
         return frame.standing_in()
     if name == "dropna" and not call.args and keywords.keys() <= {"subset", "inplace"}:

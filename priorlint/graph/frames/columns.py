@@ -161,6 +161,9 @@ def _evaluated(value: Expr, name: str) -> Values:
         refuse(f"{_called(name)} comes from values whose lengths differ, or from too many steps")
     is_test = isinstance(value, Apply) and value.function in _TESTS
     stands_in = any(isinstance(part, Array) and part.stands_in for part in walk(value))
+    # As for `after$y - before$y`, where the whole column stands in for both.
+    if stands_in and numbers.size > 1 and not is_test and not np.nan_to_num(numbers).any():
+        not_followed()
     return Values(numbers, "logical" if is_test else "number", stands_in=stands_in)
 
 

@@ -40,8 +40,8 @@ from priorlint.workspace.data.values import (
 from priorlint.workspace.source import Source
 
 _UNLISTED = "it is not known which columns the data have"
-# What becomes of a row whose test is missing: `filter` drops it, `d[test, ]` leaves it blank. None if it is not known.
-Missing = Literal["dropped", "blank"] | None
+# What becomes of a row whose test is missing: `filter` drops it, `d[test, ]` leaves it blank.
+Missing = Literal["dropped", "blank"]
 
 
 @unique
@@ -289,12 +289,12 @@ class Frame:
         """After a step that leaves it unknown which columns there are, or in what order."""
         return replace(self, _column=lambda name: optional(self.column(name)), names=partial(refuse, _UNLISTED))
 
-    def where(self, test: Expr, missing: Missing, otherwise: Frame | None = None) -> Frame:
+    def where(self, test: Expr, missing: Missing = "dropped", otherwise: Frame | None = None) -> Frame:
         """The rows in which it holds. Where that is not known, the whole columns stand in, or else `otherwise`."""
 
         def frame() -> Frame:
             values = self._exact(test)
-            if values and values.kind == "logical" and (missing or not np.isnan(values.numbers).any()):
+            if values and values.kind == "logical":
                 rows = np.flatnonzero(values.numbers != 0 if missing == "blank" else values.numbers == 1)
                 # A list that is short enough for hyperparameters may be shown, and so may the mean of a few.
                 least = MAX_HYPERPARAMETERS + 1 if self.rows() > MAX_HYPERPARAMETERS else FEWEST_ROWS
