@@ -34,7 +34,7 @@ def rough_estimate(slot: Slot, outcome: Outcome, link: Link | None) -> tuple[str
 
 
 def _is_at_mean(outcome: Outcome, predictor: Predictor) -> bool:
-    is_moved = predictor.offsets or outcome.unmodelled or outcome.given.keys() - {"se", "sigma"}
+    is_moved = predictor.offsets or outcome.unmodelled or outcome.censored or outcome.given.keys() - {"se", "sigma"}
     return predictor.centred and not is_moved and all(each.centred for each in predictor.specials)
 
 

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from priorlint.analysis.rewriting import with_names
 from priorlint.families.text import series
 from priorlint.graph import Apply, Array, Blank, Expr, Index, Latent, Name, Number, Opaque, Vector, fold, walk
-from priorlint.graph.operations import TRUNCATED, op
+from priorlint.graph.operations import CHOOSE, LOG_CCDF, LOG_CDF, LOG_DENSITY, TRUNCATED, op
 from priorlint.graph.statements import UNBOUNDED, Assignment, Declaration, Draw, Kind, Program, Statement, Use
 from priorlint.model import Complaint, Fault, Model, Parameter
 from priorlint.regression import likelihoods
@@ -108,7 +108,8 @@ class _Lowering:
             self._observe_together(self.regression.outcomes)
         else:
             for outcome in self.regression.outcomes:
-                self._observe(outcome.name, self._law(outcome), outcome.observed)
+                self._observe(outcome.name, law := self._law(outcome), outcome.observed)
+                self._censor(outcome, law)
         return (*self._data.values(), *_in_order(self._made))
 
     # Priors
@@ -350,6 +351,15 @@ class _Lowering:
         rows = Vector((self.rows,))
         self._made.append(Draw(target, law, self.span, "", observed=True, batch=rows, data=data))
         return target
+
+    def _censor(self, outcome: Outcome, law: Expr) -> None:
+        """A term that turns the density of each censored row into the chance of lying beyond it."""
+        if not (outcome.sides and isinstance(outcome.observed, Array) and isinstance(law, Apply)):
+            return
+        y = Array(f"the limits of {outcome.name}", outcome.observed.origin, outcome.observed.load)
+        beyond = op(CHOOSE, op(">", outcome.sides, 0), op(LOG_CCDF, y, law), op(LOG_CDF, y, law))
+        term = op(CHOOSE, op("==", outcome.sides, 0), 0, op("-", beyond, op(LOG_DENSITY, y, law)))
+        self._made.append(Use(term, self.span, adds_density=True))
 
     def _observe_together(self, outcomes: tuple[Outcome, ...]) -> None:
         values = [self._arguments(outcome) for outcome in outcomes]

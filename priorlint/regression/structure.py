@@ -109,6 +109,7 @@ class Outcome:
     categories: int | None = None
     equidistant: bool = False  # its thresholds are the first and a step, `delta`
     censored: bool = False  # the data are, and its draws are not
+    sides: Expr | None = None  # for each row, -1 if its value is an upper limit, 1 if a lower one, and else 0
     unmodelled: str = ""  # what its likelihood has that is not followed
 
     def link(self, part: str) -> str | None:

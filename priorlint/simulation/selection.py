@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import compress
-
 import numpy as np
 
 from priorlint.graph.building.graph import Cells, Factor, Graph, Source, is_known, random_elements
@@ -29,42 +27,40 @@ def further_terms(joint: JointPrior, outcome: Outcome) -> list[Factor]:
 
     That is a term by hand, a censored row, a single count beside many rows, or a model for the rows that are missing.
     """
-    graph, own = joint.graph, {outcome.span}
-    is_few, missing = len(outcome.drawn) < FEWEST_ROWS, _missing(graph, outcome)
-    own |= {each.span for each in graph.factors if each.likelihood and each.law and each.name == outcome.name}
-    odd = {each.span for each in joint.outcomes if is_trick(each) or (len(each.drawn) < FEWEST_ROWS) != is_few} - own
+    graph, is_few, missing = joint.graph, len(outcome.drawn) < FEWEST_ROWS, _missing(joint.graph, outcome)
+    odd = {each.span for each in joint.outcomes if is_trick(each) or (len(each.drawn) < FEWEST_ROWS) != is_few}
+    statements: dict[object, list[Factor]] = {}
+    for each in graph.factors:
+        is_own = each.likelihood and each.law and (each.span == outcome.span or each.name == outcome.name)
+        # A prior with known arguments leads nowhere.
+        if not is_own and (each.likelihood or not all(map(is_known, each.args))):
+            statements.setdefault((each.span, each.likelihood, each.law), []).append(each)
 
-    def may_choose(each: Factor) -> bool:
-        if not each.likelihood:
-            return each.censored
-        if each.law and each.span not in odd:
-            return bool(len(missing) and each.span not in own and np.isin(_read_by(graph, each), missing).any())
-        return True
+    def may_choose(factors: list[Factor]) -> bool:
+        if not (first := factors[0]).likelihood:
+            return first.censored
+        return not first.law or first.span in odd or bool(missing and missing & _read_by(graph, factors))
 
-    if not any(map(may_choose, graph.factors)):
+    if not any(map(may_choose, statements.values())):
         return []
-    reached, found = np.append(parameters_behind(graph, *outcome.args), missing), list[Factor]()
-    # A prior with known arguments leads nowhere.
-    others = (each for each in graph.factors if each.likelihood or not all(map(is_known, each.args)))
-    pending = [
-        (each, _read_by(graph, each)) for each in others if not (each.likelihood and each.law and each.span in own)
-    ]
-    while any(meets := [np.isin(reads, reached).any() for _, reads in pending]):
-        met = list(compress(pending, meets))
-        found += (each for each, _ in met)
-        reached = np.concatenate([reached, *(reads for _, reads in met)])
-        pending = [each for each, is_met in zip(pending, meets, strict=True) if not is_met]
-    return found if any(map(may_choose, found)) else []
+    reached, found = {*parameters_behind(graph, *outcome.args).tolist(), *missing}, list[list[Factor]]()
+    pending = [(factors, _read_by(graph, factors)) for factors in statements.values()]
+    while met := [(factors, reads) for factors, reads in pending if reads & reached]:
+        pending = [(factors, reads) for factors, reads in pending if not reads & reached]
+        found += (factors for factors, _ in met)
+        reached = reached.union(*(reads for _, reads in met))
+    return [each for factors in found for each in factors] if any(map(may_choose, found)) else []
 
 
-def _missing(graph: Graph, outcome: Outcome) -> Integers:
+def _missing(graph: Graph, outcome: Outcome) -> set[int]:
     """The parameters that take the place of its missing values."""
     unseen = (each.variate for each in graph.factors if not each.likelihood and each.span == outcome.span)
-    return parameters_behind(graph, *unseen)
+    return set(parameters_behind(graph, *unseen).tolist())
 
 
-def _read_by(graph: Graph, factor: Factor) -> Integers:
-    return parameters_behind(graph, factor.value, None if factor.likelihood else factor.variate, *factor.args)
+def _read_by(graph: Graph, factors: list[Factor]) -> set[int]:
+    cells = (part for each in factors for part in (each.value, None if each.likelihood else each.variate, *each.args))
+    return set(parameters_behind(graph, *cells).tolist())
 
 
 def parameters_behind(graph: Graph, *cells: Cells | None) -> Integers:

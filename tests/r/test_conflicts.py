@@ -137,3 +137,12 @@ def test_pandas_compares_a_missing_value_without_giving_one(tmp_path, test):
     code += "with pm.Model():\n    pm.Normal('m', d.w.mean(), 2)"
     result = lint(tmp_path, {"m.py": code, "d.csv": d.to_csv(index=False)})
     assert result.parameters[0].ask("mean(x)") == pytest.approx(eval(test).mean())
+
+
+@pytest.mark.parametrize("status", ["height > 120", "ifelse(height > 120, 'right', 'none')"])
+def test_censored_times_are_fitted_as_such(checked, status):
+    formula, data = "t | cens(alive) ~ 1", f"transform(d, t = pmin(height, 120), alive = {status})"
+    expected = np.log(np.minimum(DATA.height, 120).sum() / (DATA.height <= 120).sum())
+    assert verdicts(checked(formula, intercept(f"normal({expected}, 0.1)"), ", family = exponential", data)) == []
+    result = checked(formula, intercept(f"normal({-expected}, 0.5)"), ", family = exponential", data)
+    assert f"near {expected:.3g}" in only(result, "prior-data-conflict").message

@@ -441,7 +441,7 @@ def test_the_events_among_censored_nodes_are_no_sample(tmp_path, likelihood):
     }
     result = lint(tmp_path, files)
     assert verdicts(result) == []
-    assert "`t` is censored" in result.audits[0].uncompared
+    assert "`t` has censoring" in result.audits[0].uncompared
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def _fitted(facts: Facts) -> Iterator[Item]:
             continue
         further, estimates = further_terms(joint, outcome), list[Item]()
         if further or is_trick(outcome):
-            whole.uncompared = f"`{outcome.name}` is censored, or its likelihood is written by hand"
+            whole.uncompared = f"the likelihood of `{outcome.name}` has censoring, or terms that are written by hand"
         if is_placeholder(outcome):
             whole.uncompared = f"`{outcome.name}` is the same in every row, as a placeholder is"
         if is_trick(outcome) or is_placeholder(outcome):

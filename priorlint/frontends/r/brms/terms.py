@@ -24,7 +24,7 @@ from priorlint.regression.design import INTERCEPT, MAX_COLUMNS, Regressor, Table
 from priorlint.regression.formula import Formula, GroupEffects, Term, in_order, label, read_formula
 from priorlint.regression.likelihoods import Likelihood
 from priorlint.regression.structure import FROM_DATA, MEAN, GroupTerm, Outcome, Predictor, Regression, Slot, Special
-from priorlint.workspace.data.values import label_of
+from priorlint.workspace.data.values import Values, label_of
 
 _SPELLING = {
     **dict.fromkeys(" ()[],\"'?", ""),
@@ -58,6 +58,7 @@ _ADDITIONS = {
     "trunc": {"lb": "lower", "ub": "upper"},
     "thres": {"x": "", "gr": ""},
 }
+_SIDES = {"left": -1.0, "none": 0.0, "right": 1.0}
 _INEXACT = ("cens", "weights", "mi", "subset")  # the response is then not a plain sample from the likelihood
 
 
@@ -133,13 +134,15 @@ class Terms:
         if likelihood and likelihood.categories:
             labels = labels or _column_names(self.script, node)
         predicted = _predicted(labels, family.reference)
-        if isinstance(observed, Array) and additions.keys() & set(_INEXACT):
+        sides = self._sides(additions["cens"]) if additions.keys() == {"cens"} and not several else None
+        if isinstance(observed, Array) and additions.keys() & set(_INEXACT) and not sides:
             observed = replace(observed, stands_in=True)
         self.families[key], self.responses[key] = family, self._response(response, node)
         outcome = replace(
             outcome,
             observed=observed,
             censored="cens" in additions,
+            sides=sides,
             categories=None if predicted is None else len(labels) or None,
             equidistant=family.threshold == "equidistant",
             given=self._given(response, outcome),
@@ -162,6 +165,16 @@ class Terms:
         if likelihood and likelihood.components:
             outcome = _with_proportions(outcome, likelihood, response)
         return replace(outcome, predictors=dict(self._predictors(response, outcome, labels, predicted or ())))
+
+    def _sides(self, censoring: Apply) -> Expr | None:
+        """None if they are not known, or some rows are censored to an interval."""
+        node = matched(censoring, "x", "y2").get("x")
+        if not node or not (values := self.table.values(node)) or values.stands_in or values.numbers.ndim != 1:
+            return None
+        sides = values.numbers
+        if values.has_levels:
+            sides = np.array([_SIDES.get(level, np.nan) for level in values.levels])[sides.astype(int) - 1]
+        return self.table.array(node, Values(sides)) if np.isin(sides, (-1, 0, 1)).all() else None
 
     def _given(self, response: Response, outcome: Outcome) -> dict[str, Expr]:
         given: dict[str, Expr] = {"disc": Number(1.0)} if outcome.likelihood and outcome.likelihood.thresholds else {}
