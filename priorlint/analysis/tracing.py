@@ -238,6 +238,8 @@ class Tracer:
         elif mean := term.location:
             link = term.link or Link.IDENTITY
             yield mean, NO_ROLE if term in self._copies else Effect(link, Role.INTERCEPT, whole=link is Link.IDENTITY)
+        if term.signature and term.signature.zeros:
+            yield term.signature.zeros, Within(0, 1, probability=True)
         yield from self._spread(term, Role.RESIDUAL_SCALE, None, weak=term in self._copies)
         yield from _other_arguments(term, mean, NO_ROLE if mean else Effect(whole=True))
         if not term.observed:
@@ -386,7 +388,7 @@ def _ends(term: Term) -> frozenset[Expr]:
 def _other_arguments(term: Term, mean: Expr | None, usage: Usage) -> Iterator[Step]:
     spread = term.spread and term.spread[0]
     for node in children(term.call):
-        if not isinstance(node, Number) and node is not spread and node != mean:
+        if not isinstance(node, Number) and node not in (spread, mean, term.signature and term.signature.zeros):
             yield node, usage
 
 

@@ -38,6 +38,7 @@ class Signature(NamedTuple):
     probability: bool = False  # the predictor is a probability, or a probability's link
     smooths: bool = False  # it centres each element on its neighbours, as a random walk does
     given: tuple[tuple[str, Expr], ...] = ()  # the arguments, by the family's own keys
+    zeros: Expr | None = None  # the chance of an extra 0, or of none
 
     def argument(self, key: str) -> Expr | None:
         return next((node for own, node in self.given if own == key), None)
@@ -91,6 +92,7 @@ def _described(call: Apply, dialect: str | None, in_code: bool, likelihoods: boo
         probability=family.probability and predictor is not None,
         smooths=family.smooths,
         given=tuple(given.items()),
+        zeros=next((extras[key] for key in ("gate", "not_gate", "hurdle", "not_hurdle") if key in extras), None),
     )
 
 

@@ -171,11 +171,20 @@ def test_a_walk_that_a_loop_adds_up(numpyro, turn, role):
     assert checked["s"].role == role
 
 
-def test_a_gaussian_process_has_a_length_scale(pymc):
+def test_the_chance_of_extra_zeros_is_a_probability(pymc):
     checked = pymc("""
         with pm.Model():
+            pm.ZeroInflatedPoisson("y", psi=pm.Beta("psi", 7, 3), mu=4, observed=y)
+    """)
+    assert checked["psi"].role == "probability"
+
+
+@pytest.mark.parametrize("process", ["Latent(", "HSGP(m=[30], c=1.5, "])
+def test_a_gaussian_process_has_a_length_scale(pymc, process):
+    checked = pymc(f"""
+        with pm.Model():
             kernel = pm.HalfNormal("eta", 2) ** 2 * pm.gp.cov.Matern52(1, ls=pm.Gamma("ell", 4, 2))
-            pm.Poisson("y", pm.math.exp(pm.gp.Latent(cov_func=kernel).prior("f", X)), observed=y)
+            pm.Poisson("y", pm.math.exp(pm.gp.{process}cov_func=kernel).prior("f", X)), observed=y)
     """)
     assert (checked["ell"].role, meaning(checked["eta"])) == ("length_scale", ("smoothing_scale", "log"))
 

@@ -11,6 +11,7 @@ from priorlint.graph import Apply, Blank, Expr, Number, Opaque, Vector
 from priorlint.graph.operations import MATMUL, op
 
 _EXACT = ("Latent", "Marginal")
+_APPROXIMATE = ("`HSGP`", "`HSGPPeriodic`")
 _JITTER = Number(1e-6)
 _ZERO = Kernel(lambda inputs: arrays.filled(0, Vector((arrays.length(inputs),))), ())
 
@@ -110,7 +111,11 @@ def added(machine: Machine, left: Expr, right: Expr) -> Handle | None:
 def normal(machine: Machine, process: Expr, call: Call, noise: Expr | None = None) -> Distribution | None:
     """The process at the call's inputs, with `noise` if it is observed."""
     inputs = call.get(1, "X")
-    if not (isinstance(process, Handle) and process.kind == "a Gaussian process" and inputs) or call.hidden:
+    if not (isinstance(process, Handle) and inputs) or call.hidden:
+        return None
+    if process.kind in _APPROXIMATE and not machine.exact:
+        machine.sketch()  # the roles are those of the process that it stands for
+    elif process.kind != "a Gaussian process":
         return None
     if not all(isinstance(each, Kernel) for each in process.args) or machine.integer(call.get(9, "n_outputs")) not in (
         1,
