@@ -51,7 +51,8 @@ def write_report(
 
     record = Record(result, full=full, progress=progress)
     if commit:
-        record.commit = commit_of(record.root, (path for path, _ in record.inputs))
+        # Draws are seldom committed, so only their hash vouches for them.
+        record.commit = commit_of(record.root, sorted({record.path(file.path) for file in result.inputs}))
     folder = folder_beside(target) if suffix == ".md" else None
     document = WRITERS[suffix](record, Options(templates, folder.name if folder and not embed else None, progress))
     content = signed(document.text, suffix).encode(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """Scenarios, claims and diagnostics from draws, in each language."""
 
+import hashlib
 import json
 
 import numpy as np
@@ -318,3 +319,25 @@ def test_rstanarms_covariance_is_taken_apart(project):
     assert one(result.parameters, name="sd_site_x").prior_sensitivity == pytest.approx(expected, abs=1e-4)
     assert [each.name for each in result.parameters if each.name.startswith("cor")] == ["cor_site[1,2]"]
     assert "cannot be taken apart" in result.scenarios[1].doubt
+
+
+@pytest.mark.parametrize("bounds", ["", ", bounds: [0, null]"])
+def test_a_hierarchical_alternative_is_normalised_within_its_bounds(project, bounds):
+    code = "model { m ~ dnorm(0, 4); for (j in 1:3) { u[j] ~ dnorm(m, 0.25) T(0, ); y[j] ~ dnorm(u[j], 1e-9) } }"
+    write(project, {"m.bug": code})
+    rng = np.random.default_rng(4)
+    m = rng.normal(0, 0.5, 20_000)
+    u = stats.truncnorm.rvs(-m[:, None] / 2, np.inf, m[:, None], 2, (len(m), 3), random_state=rng)
+    spec = f"parameters: {{u: {{alternatives: {{new: {{prior: 'normal(mean=m, sd=1.6)'{bounds}}}}}}}}}"
+    result = run(spec, {"m": m, "u": u}, "source: m.bug\n")
+    # With such weak data, a normalised prior on u leaves that of m as it is.
+    assert mean_of(result, "m", "new") == pytest.approx(0, abs=0.02)
+    assert ("within [0, inf]" in one(result.scenarios, label="new").prior) == bool(bounds)
+
+
+def test_a_report_names_the_draws_that_it_rests_on(meta, draws):
+    write(meta, {"priors.yaml": "source: m.stan\ndata: d.json\nposterior: fit.json\n" + TIGHT % "tau"})
+    (meta / "fit.json").write_text(text := json.dumps({name: each.tolist() for name, each in draws.items()}))
+    run_cli("report", "priors.yaml", "-o", "report.json")
+    digest = hashlib.sha256(text.encode()).hexdigest()
+    assert {"path": "fit.json", "sha256": digest} in json.loads((meta / "report.json").read_text())["inputs"]

@@ -15,10 +15,12 @@ from priorlint.families import FAMILIES
 from priorlint.families.joint import PositiveDefinite
 from priorlint.families.law import Law
 from priorlint.families.text import series
-from priorlint.families.wrappers import Member
+from priorlint.families.wrappers import Member, Truncated
 from priorlint.frontends.spec.derived import named
 from priorlint.graph.building.arrays import padded, rows_of
 from priorlint.graph.building.graph import Cells, Factor
+from priorlint.graph.operations import TRUNCATED, op
+from priorlint.graph.statements import UNBOUNDED
 from priorlint.lazy import Floats
 from priorlint.lint.sensitivity.results import (
     AS_FITTED,
@@ -240,9 +242,8 @@ class Fit:
         flat = old.default and not factors and old.variable in posterior.parameters
         if new.call is None or (set(covered) != set(cells[cells.imag != 0]) and not flat):
             raise PriorError(f"the prior of `{old.name}` cannot be taken apart from the rest of the density")
-        law, nodes = law_of(
-            new.call.with_each(named), new.dialect, in_code=False, quantity=old.quantity or new.quantity
-        )
+        call = new.call if new.bounds == UNBOUNDED else op(TRUNCATED, new.call, *new.bounds)
+        law, nodes = law_of(call.with_each(named), new.dialect, in_code=False, quantity=old.quantity or new.quantity)
         rank = max((each.law.rank for each in factors if each.law), default=0)
         if old.quantity and new.quantity not in (None, old.quantity):
             raise PriorError("a hierarchical or multivariate prior is swapped only on its own quantity")
@@ -254,6 +255,8 @@ class Fit:
         factor = Factor(
             new.span, False, old.name, law, rows_of(variate, batch), tuple(rows_of(arg, batch) for arg in args)
         )
+        if not isinstance(law, Truncated) and any(isinstance(each.law, Truncated) for each in factors):
+            factor = _truncated_as(factor, factors)
         terms = posterior.joined(factors), posterior.joined([factor])
         if cause := posterior.lacks(np.concatenate(terms)):
             raise PriorError(f"it depends on {cause.text}")
@@ -395,6 +398,19 @@ def _is_scalar_prior(parameter: Parameter) -> bool:
     """Of a covariance matrix, `support` is that of the diagonal."""
     family = FAMILIES.get(parameter.family or "")
     return not (family and family.matrix)
+
+
+def _truncated_as(new: Factor, old: list[Factor]) -> Factor:
+    """The code's own truncation stays, as that of `T(mu[1], )` does, with the mass that it leaves."""
+    assert new.law
+    assert new.variate is not None
+    ends = dict.fromkeys(new.variate.tolist(), (-math.inf + 0j, math.inf + 0j))
+    for each in old:
+        if isinstance(each.law, Truncated) and each.variate is not None:
+            lower, upper = (np.broadcast_to(arg, each.variate.shape).tolist() for arg in each.args[-2:])
+            ends |= dict(zip(each.variate.tolist(), zip(lower, upper, strict=True), strict=True))
+    limits = np.array([ends[cell] for cell in new.variate.tolist()], complex).T
+    return new._replace(law=Truncated(new.law), args=(*new.args, *limits))
 
 
 def _viewed_as(law: Law, old: Law) -> Law:

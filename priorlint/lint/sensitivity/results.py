@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from priorlint.distributions import Distribution, convert
 from priorlint.errors import PriorError
+from priorlint.graph.statements import UNBOUNDED
 from priorlint.lint.facts import Facts
 from priorlint.lint.facts.expectations import outcome
 from priorlint.lint.query import compile_query
@@ -95,6 +96,7 @@ class Study(NamedTuple):
     evidence: tuple[Updated, ...] = ()
     tipping: tuple[Tipping, ...] = ()
     asked: tuple[str, ...] = ()  # the quantities that the author has a claim about, or else an alternative for
+    files: tuple[str, ...] = ()  # those of the draws
 
     @property
     def stands(self) -> bool:
@@ -110,12 +112,15 @@ class Swapped(NamedTuple):
 
     def scenario(self) -> Scenario:
         from priorlint.dialects import spell
+        from priorlint.dialects.ambiguity_messages import shown
 
         old, new = self.pairs[0]
         name = old.name if len({each.name for each, _ in self.pairs}) == 1 else old.variable
         same = new.reading and old.dialect and not new.element_of and new.quantity in (None, old.quantity)
         spelling = spell(new.reading, old.dialect, old.variable) if same and new.reading and old.dialect else None
         on = f" on the {new.quantity.words}" if new.quantity and new.quantity != old.quantity else ""
+        if new.bounds != UNBOUNDED:
+            on += " within [{}, {}]".format(*map(shown, new.bounds))
         return Scenario(self.label, name, new.written + on, span=old.span, spelling=spelling or "")
 
 

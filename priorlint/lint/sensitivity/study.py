@@ -32,7 +32,8 @@ def study_of(model: Model, posterior: Any = None) -> Study:
     else:
         from priorlint.lint.sensitivity.fitted import Fit
 
-        study = Fit(model, _draws(model, posterior)).study()
+        draws = _draws(model, posterior)
+        study = Fit(model, draws).study()._replace(files=draws.files)
         if observed:
             study = study._replace(evidence=exact_study(model).evidence)
     summarised = [each.name for each in study.scenarios[0].summaries]

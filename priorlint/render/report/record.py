@@ -167,7 +167,11 @@ class Record:
     @cached_property
     def inputs(self) -> list[tuple[str, str]]:
         """Each file, with its SHA-256."""
-        return sorted({(self.path(file.path), hashlib.sha256(file.content).hexdigest()) for file in self.result.inputs})
+        found = {(self.path(file.path), hashlib.sha256(file.content).hexdigest()) for file in self.result.inputs}
+        for path in {path for chapter in self.chapters if chapter.study for path in chapter.study.files}:
+            with open(path, "rb") as draws:
+                found.add((self.path(path), hashlib.file_digest(draws, "sha256").hexdigest()))
+        return sorted(found)
 
     def path(self, path: str) -> str:
         """From the folder that holds all the inputs, so that it matters neither where they are nor where one stands."""

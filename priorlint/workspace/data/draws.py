@@ -54,8 +54,8 @@ class Part(ABC):
 class StoredDraws:
     """The chains of one fit."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self._parts, first = parts, parts[0]
+    def __init__(self, parts: Sequence[Part], files: tuple[str, ...] = ()) -> None:
+        self._parts, first, self.files = parts, parts[0], files
         self.origin = first.origin + (f" and {len(parts) - 1} more" if len(parts) > 1 else "")
         self.columns = {name: position for position, name in enumerate(first.columns)}
         for part in parts:
@@ -113,7 +113,7 @@ def draws_in_files(paths: Sequence[str]) -> StoredDraws:
         if os.path.realpath(path) not in chains:
             with _reading(path):
                 parts += [_Coda(path, chain) for chain in coda[path]] if path in coda else _parts_in(path)
-    return StoredDraws(parts)
+    return StoredDraws(parts, (*paths, *(chain for own in coda.values() for chain in own)))
 
 
 def draws_in_memory(held: Any) -> StoredDraws:
