@@ -16,10 +16,13 @@ class Estimate(float):
 
 
 def _worth(value: float, digits: int) -> int:
-    """A simulated figure's last digit is the one that its error reaches."""
+    """A simulated figure's last digit is the one that its error reaches. A year keeps its four."""
     if not isinstance(value, Estimate) or not (0 < value.error < math.inf and 0 < abs(value) < math.inf):
         return digits
-    return max(1, min(digits, math.floor(math.log10(abs(value))) - math.floor(math.log10(2 * value.error)) + 1))
+    sure, needed = (
+        math.floor(math.log10(abs(value))) - math.floor(math.log10(times * value.error)) + 1 for times in (2, 40)
+    )
+    return max(1, min(max(digits, min(needed, 5)), sure))
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -88,6 +88,12 @@ def statistics_of(
                 each._replace(chance=max(each.chance, 0.025)) if is_usual and each.name != "sd" else each
                 for each, is_usual in zip(found, usual, strict=True)
             ]
+        if is_few:
+            # A flat prior gives little chance to a count of 3 in 10,000, but the data lie no way off from it.
+            least, most = np.quantile(predicted.mean(axis=1), (0.0005, 0.9995), axis=0, method="nearest")
+            gaps = np.maximum(least - observed.mean(axis=0), observed.mean(axis=0) - most)
+            near = gaps < np.minimum(most - least, most) / 20
+            found = [each._replace(chance=max(each.chance, 0.025)) if near[each.column] else each for each in found]
         if min(each.chance for each in found) > _FEW / draws + _FEW_SHARE:
             break
     # Where the spread grows with the mean, a mean that is far off accounts for the sd as well.

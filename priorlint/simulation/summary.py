@@ -12,9 +12,12 @@ import numpy as np
 
 from priorlint.errors import PriorError
 from priorlint.families.wrappers import Censored
+from priorlint.graph import Number, children
 from priorlint.graph.building.expressions import known_or_nan
 from priorlint.graph.building.graph import Cells, Source
+from priorlint.graph.statements import Draw
 from priorlint.model import Derived
+from priorlint.numbers import Estimate
 from priorlint.simulation.joint import JointPrior, Outcome
 from priorlint.simulation.sample import Sample
 from priorlint.simulation.terms import Term, terms_of
@@ -119,7 +122,8 @@ class _Check:
     def _response(self, name: str, outcome: Outcome, part: Any) -> Iterator[_Wanted]:
         joint, given = self.joint, outcome.observed[part][~np.isnan(outcome.observed[part])]
         enough = len(given) >= FEWEST_OBSERVED and name not in {*joint.graph.standing_in, *joint.graph.inexact}
-        observed = (float(given.mean()), float(given.std(ddof=1))) if enough else None
+        sd = float(given.std(ddof=1)) if enough else 0.0
+        observed = (Estimate(given.mean(), sd / 200), sd) if enough else None
         common = Implied(name, "prediction", None, "", outcome.span, outcome.law.name, self.derived.get(name))
         whole = name in joint.graph.variables and sum(each.name == name for each in joint.outcomes) > 1
         yield _Wanted(
@@ -127,9 +131,9 @@ class _Check:
             lambda: joint.cells(name) if whole else outcome.drawn[part],
             partial(self._as_prediction, outcome),
         )
-        yield _Wanted(
-            common._replace(kind="mean"), lambda: joint.mean_of(outcome)[part], partial(self._as_mean, outcome, part)
-        )
+        if not all(map(joint.graph.is_data, outcome.args)):  # the quantiles of such a mean would be rows
+            mean = common._replace(kind="mean")
+            yield _Wanted(mean, lambda: joint.mean_of(outcome)[part], partial(self._as_mean, outcome, part))
 
     def _as_prediction(self, outcome: Outcome, drawn: Implied) -> Implied:
         if cause := self.joint.graph.outcomes.get(drawn.name):
@@ -147,9 +151,11 @@ class _Check:
         """Draws pile up at a censoring limit, so a quantile would show it, and it may be somebody's follow-up time."""
         if (sample := implied.sample) is None:
             return implied
-        values = sample.values.copy()
+        values, program = sample.values.copy(), self.joint.model.program
+        calls = (each.call for each in (program.statements if program else ()) if isinstance(each, Draw))
+        written = [arg.value for call in calls for arg in children(call) if isinstance(arg, Number)]
         for limits, inwards in zip(outcome.args[-2:], (np.ceil, np.floor), strict=True):
-            piled = np.isin(values, known_or_nan(limits)) & np.isfinite(values) & (values != 0)
+            piled = np.isin(values, known_or_nan(limits)) & np.isfinite(values) & ~np.isin(values, [0, *written])
             unit = 10 ** (np.floor(np.log10(abs(values[piled]))) - 1)
             values[piled] = inwards(np.round(values[piled] / unit, 9)) * unit
         if not np.allclose(values, sample.values, rtol=1e-9, atol=0, equal_nan=True):

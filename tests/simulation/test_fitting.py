@@ -582,3 +582,8 @@ def test_an_interval_has_the_digits_that_its_width_needs(tmp_path):
 def test_an_outcome_that_never_varies_is_a_placeholder(tmp_path):
     result = lint(tmp_path, stan("real m;", "m ~ normal(100, 2); y ~ normal(m, 6);", y=np.zeros(9)))
     assert (verdicts(result), "placeholder" in result.audits[0].uncompared) == ([], True)
+
+
+def test_a_flat_prior_does_not_conflict_with_a_rare_event(tmp_path):
+    model = "data { int y, n; } parameters { real<lower=0, upper=1> p; } model { p ~ beta(1, 1); y ~ binomial(n, p); }"
+    assert verdicts(lint(tmp_path, {"m.stan": model, "m.data.json": '{"y": 2, "n": 90000}'})) == []

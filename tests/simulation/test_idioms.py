@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import priorlint
-from tests.helpers import write
+from tests.helpers import run_cli, write
 from tests.simulation.support import assert_follows, saved, simulated
 
 GROUPED = """
@@ -192,3 +192,38 @@ def test_a_baseline_does_not_cover_another_plausible_range(tmp_path):
     assert not priorlint.check(saved(tmp_path, spec % 3, name="priors.yaml"), write_baseline=baseline).findings
     (finding,) = priorlint.check(saved(tmp_path, spec % 2, name="priors.yaml"), baseline=baseline).findings
     assert finding.rule == "implausible-predictions"
+
+
+def test_a_term_that_a_count_multiplies_is_no_part_of_the_prior(tmp_path):
+    code = """data { int r, n; } parameters { real<lower=0, upper=1> p; }
+    model { p ~ beta(2, 3); target += r * log(p) + (n - r) * log1m(p); }"""
+    assert_follows(simulated(tmp_path, code, {"r": 3, "n": 40})["p"], stats.beta(2, 3))
+
+
+def test_an_outcome_that_is_truncated_by_hand_is_not_drawn_whole(tmp_path):
+    code = """data { vector[3] y; } parameters { real m; }
+    model { m ~ normal(0, 3); target += normal_lpdf(y | m, 2) - 3 * normal_lccdf(0 | m, 2); }"""
+    with pytest.raises(priorlint.PriorError, match="written by hand"):
+        simulated(tmp_path, code, {"y": [0.4, 2, 1.1]})["y"]
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        ("for (j in 1:2) { z[j] ~ dpois(9 + (m[j] - 2)^2 / 8) }", stats.norm(1, 2**0.5)),
+        ("zero ~ dnorm(m[1] - 2, 0.25)", stats.norm(1, 2**0.5)),
+    ],
+)
+def test_zeros_that_stand_for_a_prior_weigh_it(tmp_path, term, expected):
+    code = f"model {{ for (j in 1:2) {{ m[j] ~ dnorm(0, 0.25) }}\n {term} }}"
+    assert_follows(simulated(tmp_path, code, {"z": [0, 0], "zero": 0}, "m.bug")["m"][:, 0], expected)
+
+
+def test_a_year_keeps_its_digits_and_a_mean_that_is_data_is_not_shown(tmp_path):
+    code = """data { vector[6] year, age; } parameters { real a; }
+    model { a ~ normal(2017, 0.5); year ~ normal(a, 2); age ~ normal(year - 1970, 3); }"""
+    data = {"year": [2015, 2016, 2016, 2017, 2018, 2020], "age": [44, 47, 45, 49, 46, 51]}
+    shown = run_cli("simulate", saved(tmp_path, code, data)).stdout
+    assert "2013" in shown
+    assert "mean of age" not in shown
+    assert "reads `year`, it has its observed values" in shown

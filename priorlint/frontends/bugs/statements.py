@@ -230,6 +230,8 @@ def _with_tricks(statements: list[Statement]) -> list[Statement]:
                 return op("neg", rate)
             case "dbern", (chance,) if target in (Name("one"), Name("ones")) or (value == ONE and is_test(chance)):
                 return op("log", op("*", chance, 1))
+            case "dnorm", (mean, precision) if target == Name("zero"):
+                return op("*", -0.5, op("-", op("*", precision, op("^", mean, 2)), op("log", precision)))
         return None
 
     return [

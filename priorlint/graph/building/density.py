@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -34,8 +34,8 @@ from priorlint.graph.building.expressions import (
 from priorlint.graph.building.graph import Cause, Cells, Factor, Graph, Node, Source, is_known, stretched
 from priorlint.graph.building.statements import Statements
 from priorlint.graph.components import components
-from priorlint.graph.nodes import Apply, Expr, Index, Name, names_in, walk
-from priorlint.graph.operations import OPERATIONS, TRUNCATED, Rearranges
+from priorlint.graph.nodes import Apply, Expr, Index, Name, Number, children, names_in, walk
+from priorlint.graph.operations import OPERATIONS, TRUNCATED, Rearranges, op
 from priorlint.graph.statements import (
     UNBOUNDED,
     UNNAMED,
@@ -70,6 +70,7 @@ class Builder(Statements):
         self._bound: dict[int, tuple[Expr, Law, tuple[Expr, ...]]] = {}
         self._draw: Draw | None = None
         self._terms: list[_Term] = []
+        self._conditioned_on: set[str] = set()  # the data that Stan's distributions are given
         self._priors: set[tuple[str, ...]] = set()
         self._likelihoods: set[tuple[str, ...]] = set()
 
@@ -90,6 +91,8 @@ class Builder(Statements):
             self.run(nested(statements[start:]))
             self._constraints(statements[start:])
         self._settle_terms(statements)
+        for name in sorted((self._conditioned_on & self.graph.outcomes.keys()) - self.fed_back):
+            self.graph.assumptions[f"Where another distribution reads `{name}`, it has its observed values."] = None
         self._mark_censored(statements)
         self._name_variables(statements)
 
@@ -176,6 +179,7 @@ class Builder(Statements):
             if statement.call.function in self.program.functions:
                 return self._own_density(statement, variate, name)
             law, args = self.law(statement.call, variate.shape[1:])
+            self._conditioned_on |= self.reads - reads
             self._note_triangle(statement, law, name)
         elif self.reserving:
             return (
@@ -185,6 +189,8 @@ class Builder(Statements):
             )
         else:
             name, reads = statement.name or as_written(variable_of(statement.target) or ""), frozenset()
+            if not self.program.ordered and (term := self._trick(statement)):
+                return self.add_term(self.value(term))
             law, args, variate = (self._site if self.program.ordered else self._relation)(statement, name)
         try:
             return self._add_draw(statement, law, args, variate, name, reads)
@@ -192,6 +198,17 @@ class Builder(Statements):
             if self.graph.comes_from(variate, Source.PARAMETER):
                 self._note_misfit(error, name, args, variate)
             raise
+
+    def _trick(self, statement: Draw) -> Expr | None:
+        """BUGS adds any term to the density as the chance of Poisson zeros, or of Bernoulli ones."""
+        value, args = {"dpois": 0, "dbern": 1}.get(statement.call.function), children(statement.call)
+        if value is None or len(args) != 1:
+            return None
+        reads, cells = set(self.reads), self.place(statement.target)[0].cells
+        self.reads = reads
+        if not (cells.size > 1 and is_known(cells) and (cells == value).all()):
+            return None
+        return op("log", args[0]) if value else op("neg", args[0])
 
     def _note_misfit(self, error: MisfitError, name: str, args: list[Cells], variate: Cells) -> None:
         # Any large size may come from a stand-in, as `2 * K + 3` does, and fit for the real K.
@@ -451,18 +468,18 @@ class Builder(Statements):
         has_likelihood = any(each.likelihood for each in graph.factors) or any(
             DENSITY_OF_DATA in each.reads for each in self._terms
         )
-        declared = (each for each in statements if isinstance(each, Declaration) and each.name in graph.outcomes)
-        counts = {size for each in declared for size in each.shape if isinstance(size, Name)}
+        counts = _counts([each for each in statements if isinstance(each, Declaration)], graph.outcomes.keys())
         for_rows = {each.span for each in statements if isinstance(each, Use) and _repeats(each, counts)}
         for factor, reads in self._terms:
             outcomes = reads & (graph.outcomes.keys() if has_outcomes else self.densities_of)
             data = sorted(reads - {DENSITY_OF_DATA, DENSITY_OF_PARAMETER})
-            likelihood = bool(outcomes) or DENSITY_OF_DATA in reads or bool(data and not has_likelihood)
+            is_counted = factor.span in for_rows and DENSITY_OF_PARAMETER not in reads
+            likelihood = bool(outcomes) or DENSITY_OF_DATA in reads or bool((data or is_counted) and not has_likelihood)
             doubt = None
             if DENSITY_OF_DATA in reads and DENSITY_OF_PARAMETER in reads:
                 doubt = "a term that joins a prior and a likelihood"
-            elif not likelihood and DENSITY_OF_PARAMETER not in reads and factor.span in for_rows:
-                doubt = "a term for each row, which may be a prior or a likelihood"
+            elif not likelihood and is_counted:
+                doubt = "a term that is multiplied by a count, which may be a prior or a likelihood"
             elif not likelihood and DENSITY_OF_PARAMETER not in reads and self._reads_arrays(data):
                 doubt = f"a term that reads `{data[0]}`, and may be a prior or a likelihood"
             elif likelihood and not has_likelihood:
@@ -473,6 +490,16 @@ class Builder(Statements):
                 parts = [each for each in (factor.value, factor.variate, *factor.args) if each is not None]
                 graph.factors.append(Factor(factor.span, False, value=graph.opaque(doubt, factor.span, parts)))
                 likelihood = True
+            if likelihood and not doubt and factor.law is None and self.program.draws_add:
+                # As in `normal_lpdf(y | m, s) - normal_lccdf(0 | m, s)`.
+                outcomes |= {
+                    each.name
+                    for each in graph.factors
+                    if each.likelihood and each.law and each.span[:2] == factor.span[:2]
+                }
+                if drawn := next((name for name, cause in graph.outcomes.items() if not (cause or outcomes)), None):
+                    sentence = f"`{drawn}` is drawn from its own distribution, whatever line {factor.span.line} adds."
+                    graph.assumptions[sentence] = None
             for name in outcomes if factor.law is None else ():
                 graph.outcomes[name] = Cause(f"the likelihood of `{name}` is written by hand", factor.span)
             graph.factors.append(factor._replace(likelihood=likelihood, name="" if likelihood else factor.name))
@@ -516,11 +543,21 @@ def _holder(target: Expr) -> str:
             return target.name if isinstance(target, Name) else ""
 
 
-def _repeats(use: Use, counts: set[Name]) -> bool:
+def _counts(declarations: list[Declaration], outcomes: Collection[str]) -> set[str]:
+    """The whole numbers in the data that may count observations, and not only parameters."""
+    whole = {each.name for each in declarations if each.kind is Kind.DATA and each.integer and not each.shape}
+    switches = {each.name for each in declarations if each.bounds[1] == Number(1)}
+    rows = set(names_in(*(size for each in declarations if each.name in outcomes for size in each.shape)))
+    sizes = set(names_in(*(size for each in declarations if each.kind is Kind.PARAMETER for size in each.shape)))
+    return whole - switches - (sizes - rows)
+
+
+def _repeats(use: Use, counts: set[str]) -> bool:
     """As `-N * log1m_exp(-rate)` does, which makes up for the zeros that were never seen."""
     products = (node for node in walk(use.value) if isinstance(node, Apply) and node.function in ("*", "neg"))
     loops = (each.last for each in use.context if isinstance(each, Loop))
-    return use.adds_density and not counts.isdisjoint((*loops, *(arg for node in products for arg in node.args)))
+    factors = (*loops, *(arg for node in products for arg in node.args))
+    return use.adds_density and any((names := names_in(each)) and counts.issuperset(names) for each in factors)
 
 
 def _outline(call: Expr) -> tuple[str, ...]:

@@ -107,7 +107,9 @@ def _labels(facts: Facts) -> dict[str, str]:
             "x": _PREDICTORS[parameter.link],
         }
     if parameter.role is Role.INTERCEPT and parameter.link is Link.LOG:
-        response = _MEASURES.get(parameter.measure, "response") if parameter.measure else "response"
+        # In code it may be any argument of the likelihood, such as a Weibull's rate.
+        unknown = "baseline" if parameter.in_code else "response"
+        response = _MEASURES.get(parameter.measure, unknown) if parameter.measure else unknown
         return {"response": response, "x": f"log {response}"}
     if parameter.role is Role.COEFFICIENT and (ratio := ratio_name(parameter)):
         return {"exp(x)": ratio, "x": f"log {ratio}"}
