@@ -17,10 +17,11 @@ label:
 help:
   - "this prior is on the log scale; if {centre} is the typical value itself, centre it on its log, {log(centre)}, and give the spread on the log scale too"
   - "{family == 'lognormal' and not known(outcome):if}give the log of the typical value, and a spread of about 1, which is a factor of 2.7"
+  - "{mixed:if}standardise `{covariate}`: this prior also serves covariates in far smaller units, whose effects a narrow one would wipe out"
   - "{covariate_sd > 2:if}standardise `{covariate}`, or give `{culprit}` {mending_prior}"
   - "each unit on the log scale is a factor of 2.7; give `{culprit}` a prior such as {mending_prior}, centred where you expect it"
   - "each unit on the log scale is a factor of 2.7; narrow the priors that `priorlint simulate` lists"
-fix: "{mending_prior}"
+fix: "{not known(mixed) and (covariate != '' or is_scale):if}{mending_prior}"
 supersedes: [wide-predictor, prior-data-conflict]
 why: >
   A prior that is merely wide on the log scale is absurd once it is exponentiated. Above 1e19 a count no longer fits

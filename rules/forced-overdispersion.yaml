@@ -7,10 +7,11 @@ message:
   - "{P(size > large) == 0:if}this prior allows no size above {large}, so the counts are overdispersed whatever the data say"
   - "only {P(size > large):%} of this prior has a size above {large}, so it holds that the counts are overdispersed"
 help:
+  - "{P(size > large) == 0:if}widen the bounds, or put a half-normal or an exponential on 1 / sqrt(size), which is 0 at the Poisson"
   - "{dialect == 'rstanarm':if}`prior_aux = cauchy(0, 10, autoscale = FALSE)` keeps the Poisson within reach"
   - "{size_prior} keeps the Poisson within reach"
   - "put a half-normal or an exponential on 1 / sqrt(size), which is 0 at the Poisson"
-fix: "{size_prior}"
+fix: "{P(size > large) > 0:if}{size_prior}"
 supersedes: [moments]
 why: >
   A negative binomial's variance is mean + mean² / size, so the Poisson is the limit of a large size. A prior that

@@ -15,7 +15,7 @@ message:
   - "a lognormal's location is on the log scale, so the median is {median(log(x)):exp}"
 label: ""
 help:
-  - "{is_scale and lowest == 0:if}use it without the `exp`, or let its log be negative too"
+  - "{is_scale and lowest == 0:if}let its log be negative too; or, if these are values of the sd itself, leave out the `exp`"
   - "{link in ['logit', 'probit']:if}use it as the probability itself, or give the intercept a prior on the whole line"
   - "if {median(log(response))} is the typical value itself, centre the prior on its log, {log(median(log(response)))}, and give the spread on the log scale too"
   - "if {median(log(x))} is the typical value itself, give its log, {log(median(log(x)))}, and the spread on the log scale too"

@@ -13,10 +13,11 @@ label:
   - "`{covariate}` has sd {covariate_sd}, and gives {share:%} of the spread"
   - "`{culprit}` gives {share:%} of the spread"
 help:
+  - "{mixed:if}standardise `{covariate}`: this prior also serves covariates in far smaller units, whose effects a narrow one would wipe out"
   - "{covariate_sd > 2:if}standardise `{covariate}`, or give `{culprit}` {mending_prior}"
   - "give `{culprit}` {mending_prior}"
   - "narrow the priors that give most of the spread; `priorlint simulate` lists them"
-fix: "{mending_prior}"
+fix: "{not known(mixed):if}{mending_prior}"
 supersedes: [wide-predictor, prior-data-conflict]
 why: >
   Priors that each look modest add up, and a covariate in its own units multiplies its coefficient's. Under a link to

@@ -34,6 +34,7 @@ class Term(NamedTuple):
     covariate: str  # empty if nothing in the data multiplies it
     covariate_sd: float  # for several columns, that of a typical one; NaN if it is not known
     covariate_size: float  # the root mean square, likewise
+    least_size: float  # that of the smallest column
     columns: int  # of the coefficients that are added in each row
     scale: float  # of a typical one, as an sd would be for a normal distribution
     origin: str = ""  # the file that the covariate is in
@@ -236,6 +237,7 @@ def _term(
         covariate,
         math.sqrt(np.mean(np.square(sds))) if sds else math.nan,
         size,
+        min((math.sqrt(np.mean(column**2)) for column in list(columns.values())[:50]), default=size),
         count,
         scale,
         found.parts[0].origin,

@@ -350,3 +350,28 @@ def test_fix_takes_only_the_id_of_a_rule_with_edits(project, name):
     write(project, {"m.jags": WIDE})
     assert run_cli("check", "--fix", name).exit_code == 2
     assert (project / "m.jags").read_text() == WIDE
+
+
+WEIGHTS = "low,weight,smokes\n" + "".join(f"{k % 2},{100 + 7 * k},{k // 2 % 2}\n" for k in range(20))
+
+
+@pytest.mark.parametrize(
+    ("formula", "family", "prior", "rule", "is_edited"),
+    [
+        ("low ~ weight", "bernoulli", "normal(0, 2.5), class = b", "predictor-saturation", True),
+        ("low ~ weight + smokes", "bernoulli", "normal(0, 2.5), class = b", "predictor-saturation", False),
+        ("weight ~ 1", "lognormal", "normal(0, 100), class = Intercept", "exploding-predictor", False),
+        ("low ~ 1", "bernoulli", "normal(-8, 20), class = Intercept", "link-saturation", False),
+    ],
+)
+def test_no_edit_wipes_out_another_effect_or_moves_a_centre(tmp_path, formula, family, prior, rule, is_edited):
+    script = f'brms::brm({formula}, read.csv("d.csv"), {family}(), prior = brms::prior({prior}))'
+    write(tmp_path, {"d.csv": WEIGHTS, "fit.R": script})
+    (finding,) = (each for each in priorlint.check(tmp_path).findings if each.rule == rule)
+    assert bool(finding.edits) is is_edited
+
+
+def test_no_edit_leaves_the_bound_that_is_at_fault(tmp_path):
+    text = "data { int y; } parameters { real<lower=0, upper=5> k; } model { k ~ exponential(1); y ~ neg_binomial_2(6, k); }"
+    write(tmp_path, {"m.stan": text})
+    assert [(each.rule, each.edits) for each in priorlint.check(tmp_path).findings] == [("forced-overdispersion", ())]

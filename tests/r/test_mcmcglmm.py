@@ -3,6 +3,7 @@ import math
 import pytest
 from scipy import stats
 
+from tests.helpers import findings, lint
 from tests.r.support import assert_distribution, models, parameters
 
 
@@ -186,3 +187,12 @@ def test_v_is_held_to_the_families_only_if_there_is_one_for_each_response(respon
     )
     causes = [str(each.values.get("cause")) for parameter in model.parameters for each in parameter.complaints]
     assert any("the term has 3" in cause for cause in causes) == is_refused
+
+
+def test_the_advice_for_a_block_has_its_shape(tmp_path):
+    block = "list(V = diag(2), nu = 1.002)"
+    script = (
+        f"MCMCglmm::MCMCglmm(y ~ x, ~us(sex):dam, prior = list(R = list(V = 1, nu = 4), G = list({block})), data = d)"
+    )
+    (finding,) = findings(lint(tmp_path, {"fit.R": script}), "vague-inverse-gamma")
+    assert "V = diag(k), nu = 1000, alpha.mu = rep(0, k)" in finding.help

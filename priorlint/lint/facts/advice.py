@@ -19,7 +19,7 @@ _CHI_SQUARED_4 = {0.05: 0.7107, 0.5: 3.3567}  # quantiles, with 4 degrees of fre
 # For software that takes no half-normal: what to write when the sd's size is for the author to say.
 _OWN_FORMS = {
     "inla": 'list(prior = "pc.prec", param = c(s, 0.05)), with s the largest plausible sd',
-    "mcmcglmm": "list(V = 1, nu = 1000, alpha.mu = 0, alpha.V = (s / 2)^2), with s the largest plausible sd",
+    "mcmcglmm": "{expanded}, with s the largest plausible sd",
 }
 
 
@@ -76,7 +76,14 @@ def _own_form(facts: Facts, scale: float, chance: float) -> str:
         return f'list(prior = "pc.prec", param = c({_short(limit)}, {chance}))'
     if facts.parameter.role == Role.RESIDUAL_SCALE:  # MCMCglmm expands no residuals
         return f"list(V = {_short(limit**2 * _CHI_SQUARED_4[chance] / 4)}, nu = 4)"
-    return f"list(V = 1, nu = 1000, alpha.mu = 0, alpha.V = {_short(scale**2)})"
+    return _expanded(facts, _short(scale**2))
+
+
+def _expanded(facts: Facts, variance: str) -> str:
+    """MCMCglmm's half-normal. A block such as `us(trait):dam` has k variances."""
+    if re.match(r"(?:us|idh)\(", facts.parameter.name):
+        return f"list(V = diag(k), nu = 1000, alpha.mu = rep(0, k), alpha.V = diag({variance}, k)) for k variances"
+    return f"list(V = 1, nu = 1000, alpha.mu = 0, alpha.V = {variance})"
 
 
 def _short(value: float) -> str:
@@ -161,7 +168,8 @@ def plausible_prior(facts: Facts) -> str | None:
     if parameter.link not in (None, Link.IDENTITY):
         return _spelled(facts, _reading("half_normal", Quantity.SD, scale=1))
     can_expand = parameter.role != Role.RESIDUAL_SCALE or parameter.dialect != "mcmcglmm"
-    return _OWN_FORMS.get(parameter.dialect or "") if parameter.in_code and can_expand else None
+    form = _OWN_FORMS.get(parameter.dialect or "") if parameter.in_code and can_expand else None
+    return form and form.format(expanded=_expanded(facts, "(s / 2)^2"))
 
 
 @fact

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from priorlint.simulation.sample import Sample
     from priorlint.simulation.terms import Term
 
-BLAMED = ("culprit", "share", "covariate", "covariate_sd", "data_file", "mending_prior", "centre", "stands_in")
+BLAMED = ("culprit", "share", "covariate", "covariate_sd", "data_file", "mending_prior", "centre", "stands_in", "mixed")
+_UNLIKE = 10  # times, between the sizes of covariates that one prior cannot suit
 _HIGH_LOG = 20  # half a billion
 
 
@@ -87,6 +88,9 @@ def blame_for(facts: Facts, joint: JointPrior, cells: Cells, *, signed: bool = F
     )
     if speller and 0 < scale < math.inf and scale < lead.scale:
         values["mending_prior"] = speller(Facts(parameter, facts.model), scale)
+    sizes = [term.least_size for term, each in causes if each.span == parameter.span]
+    if lead.covariate_size > _UNLIKE and min(sizes) * _UNLIKE < lead.covariate_size:
+        values["mixed"] = True
     others = [term for term in terms[1:] if term.share >= 0.1 and term.priors and term.priors[0].span != parameter.span]
     related = Label(others[0].priors[0].span, f"`{others[0].name}` gives {others[0].share:.0%}") if others else None
     return Blame(parameter, culprits, values, related)
