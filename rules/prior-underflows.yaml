@@ -3,7 +3,8 @@ category: tails
 summary: A Dirichlet or a beta is so sparse that its draws round to 0 or 1.
 thresholds: {zeros: 0.01, ones: 0.25}
 when: >
-  in_code and (family in ["dirichlet", "beta"] and P(x < 1e-300) > zeros or family == "beta" and P(x > 0.999999999999999) > ones)
+  in_code and lowest >= 0 and highest <= 1
+  and (family in ["dirichlet", "beta"] and P(x < 1e-300) > zeros or family == "beta" and P(x > 0.999999999999999) > ones)
 message:
   - "{P(x < 1e-300) > zeros:if}{P(x < 1e-300):%} of this prior lies below 1e-300, where a share rounds to 0 and its density is infinite"
   - "{P(x > 0.999999999999999):%} of this prior lies within 1e-15 of 1, where a share rounds to 1 and its density is infinite"
@@ -25,3 +26,6 @@ examples:
         data { array[4] int votes; }
         parameters { simplex[4] share; }
         model { share ~ dirichlet(rep_vector(0.1, 4)); votes ~ multinomial(share); }
+    - fit.R: |
+        prior <- list(R = list(V = diag(2), nu = 3))
+        MCMCglmm::MCMCglmm(cbind(a, b) ~ trait - 1, rcov = ~corg(trait):units, prior = prior, family = rep("threshold", 2), data = d)

@@ -68,3 +68,9 @@ examples:
           age ~ dnorm(0, 4)  # years (centred, mean = 54)
           y ~ dnorm(base + slope + other + level + height + age, 1 / spread^2)
         }
+    - model.stan: |
+        parameters { real shift; real<lower=0> recovery; }
+        model {
+          shift ~ normal(0, 5);  // 2 SD = 10
+          recovery ~ normal(0.14, 0.02);  // a rate, with mean 7 days
+        }

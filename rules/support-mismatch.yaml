@@ -52,3 +52,6 @@ examples:
         data { int N; vector[N] y; }
         parameters { real<lower=0, upper=8> sigma; }
         model { sigma ~ uniform(0, 8); y ~ normal(0, sigma); }
+    - model.stan: |
+        parameters { real<lower=-pi(), upper=pi()> angle; }
+        model { angle ~ uniform(-3.14, 3.14); }

@@ -22,6 +22,15 @@ examples:
           }
           gain ~ dnorm(0, 0.25)
         }
+    - model.stan: |
+        data { int S; array[S] int control, m, treated, n; }
+        parameters { vector[S] base; real gain; }
+        model {
+          base ~ normal(0, 10);
+          gain ~ normal(0, 2);
+          control ~ binomial_logit(m, base - gain / 2);
+          treated ~ binomial_logit(n, base + gain / 2);
+        }
   clean:
     - model.jags: |
         model {

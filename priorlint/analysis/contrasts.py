@@ -44,7 +44,15 @@ def contrasts(graph: Dependencies, values: Values, responses: list[Term]) -> tup
     if not all(term.signature and term.signature.family == "binomial" for term in responses if term.discrete):
         return found, set()
     differences = {name for name, _ in found}
-    return found, {name for _, predictor in predictors if found and (name := _baseline(predictor, differences, graph))}
+    baselines = {name for _, predictor in predictors if found and (name := _baseline(predictor, differences, graph))}
+    return found, baselines | _midpoints([predictor for _, predictor in predictors])
+
+
+def _midpoints(predictors: list[Expr]) -> set[str]:
+    """The `mu` of two arms that are written `mu[i] - delta[i] / 2` and `mu[i] + delta[i] / 2`."""
+    sums = {(each.function, each.args) for each in predictors if isinstance(each, Apply) and len(each.args) == 2}
+    pairs = (args for sign, args in sums if sign == "-" and ("+", args) in sums and is_random(args[1]))
+    return {name for middle, _ in pairs if (name := reference(middle))}
 
 
 def _baseline(predictor: Expr, differences: set[str], graph: Dependencies) -> str | None:

@@ -31,8 +31,9 @@ _MARKUP = re.compile(r"\\+(?:text\w*|math\w+|operatorname|left|right|[,;! ])|[\\
 _STATEMENT = re.compile(rf"([\w.]+)\s*~\s*([A-Za-z][\w-]*)\s*\(\s*({_NUMBER}(?:\s*,\s*{_NUMBER})*)\s*\)")
 # A family with a capital, as prose has it, and no `~` or `.` before it, as code has.
 _MENTION = re.compile(rf"(?<![\w.~-])(?<!~ )([A-Z][\w-]*) ?\(\s*({_NUMBER}(?:\s*,\s*{_NUMBER})*)\s*\)")
+# Not the 10 in "2 sd = 10".
 _FIGURE = re.compile(
-    rf"(?i)(with |and |, )?\b(mean|median|sd|standard deviation|variance)( ?= ?| of | )({_NUMBER})"
+    rf"(?i)(with |and |, )?(?<!\b\d )\b(mean|median|sd|standard deviation|variance)( ?= ?| of | )({_NUMBER})"
     r"(?!\.?[\w%/^*(-]| ?[-+*/^x%])"
 )
 # These speak of some other prior than the one in force.
@@ -40,10 +41,11 @@ _ELSEWHERE = re.compile(
     r"(?i)\b(?:was|were|old|orig|previous|former|instead|rather|not\b|tr(?:y|ied)|alternativ|could|if\b|or\b|e\.g|book"
     r"|chang|before|simul|true|log|posterior|appro|equiv)"
 )
-# A figure beside these describes the data or a fit, and the 3 in "mean of 3 sites" counts.
+# A figure beside these describes the data or a fit. The 3 in "mean of 3 sites" counts, and a rate is not in days.
 _OF_DATA = re.compile(
     r"(?i)\b(?:data|covariate|predictor|standardi[sz]|scaled|cent(?:re|ere)d(?! on| at| around)|z-scor"
     r"|observed|estimated|sample)|(?<!\ba )(?<!with )\b(?:mean|sd|variance) of \d+ [a-z]+s\b"
+    r"|\brate\b.*\d (?:hour|day|week|month|year)"
 )
 
 

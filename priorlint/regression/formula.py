@@ -115,17 +115,17 @@ def _group_effects(bar: Apply) -> list[GroupEffects]:
     if isinstance(effects, Apply) and effects.function == "|":
         tie, effects = _spelled(effects.args[-1]), effects.args[0]
     keywords: tuple[tuple[str, Expr], ...] = ()
+    name = ""
     match grouping:
         case Apply("gr", (group, *_), keywords):
             options = dict(keywords)
             correlated = correlated and options.get("cor") not in (Number(0), Name("F"))
             grouping, tie = group, _spelled(options["id"]).strip("'") if "id" in options else tie
         case Apply("mm", members, keywords):
-            keywords = (*keywords, ("members", grouping))
-            grouping = Name("mm" + "".join(map(_spelled, members)))
+            keywords, name = (*keywords, ("members", grouping)), "mm" + "".join(map(_spelled, members))
     inner, nested = read_formula(effects), isinstance(grouping, Apply) and grouping.function == "/"
     return [
-        GroupEffects(label(term), inner.intercept, inner.terms, correlated, tie, term, keywords, nested)
+        GroupEffects(name or label(term), inner.intercept, inner.terms, correlated, tie, term, keywords, nested)
         for term in _expanded(grouping)
     ]
 

@@ -3,7 +3,7 @@
 import pytest
 
 import priorlint
-from tests.helpers import lint
+from tests.helpers import findings, lint
 
 
 def check(folder, **files):
@@ -113,3 +113,9 @@ def test_map_and_lgcp_do_not_pass_in_silence(tmp_path, code, statuses):
     result = priorlint.check([str(tmp_path)])
     assert [each.status for each in result.parameters] == statuses
     assert statuses or not result.findings
+
+
+def test_the_members_of_a_brms_group_are_no_one_column(tmp_path):
+    table = "y,school1,school2\n" + "".join(f"{k % 7},{k % 5},{k % 4}\n" for k in range(20))
+    script = 'brms::brm(y ~ (1 | mm(school1, school2)), read.csv("d.csv"))'
+    assert not findings(lint(tmp_path, {"fit.R": script, "d.csv": table}), "unreadable-data")

@@ -31,7 +31,10 @@ def _uncovered_range(facts: Facts) -> dict[str, str | float] | None:
         return None
     supports = [sibling.support or (-math.inf, math.inf) for sibling in facts.siblings]
     covered = max(declared[0], min(supports)[0]), min(declared[1], max(upper for _, upper in supports))
-    if all(math.isclose(a, b, rel_tol=1e-9) for a, b in zip(declared, covered, strict=True)):
+    # People write 3.14 for pi.
+    rounding = 1e-3 * (covered[1] - covered[0])
+    ends = zip(declared, covered, strict=True)
+    if all(math.isclose(a, b, rel_tol=1e-9) or abs(a - b) < min(1e-3 * abs(a), rounding) for a, b in ends):
         is_open = parameter.family == "uniform" and len(supports) == 1 and any(map(math.isinf, declared))
         if not (is_open and parameter.call and parameter.reading is None):
             return None

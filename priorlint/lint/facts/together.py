@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
+from priorlint.analysis.dependencies import Dependencies
 from priorlint.analysis.resolution import constant_bounds
 from priorlint.errors import PriorError
 from priorlint.lazy import np
@@ -170,11 +171,13 @@ def length_scales(facts: Facts) -> Iterator[Item]:
 def cut_priors(facts: Facts) -> Iterator[Item]:
     """Stan's hierarchical priors that declared bounds cut, with no `T[, ]`, and the quartiles of the mass kept."""
     joint = joint_if(facts, lambda whole: whole.may_lack_truncation)
+    read = Dependencies(facts.model.program, facts.model.data).read if joint and facts.model.program else set()
     for name, span, cells in joint.cuts if joint else ():
         assert joint
         parameter = parameter_at(facts, name, span)
         with suppress(PriorError):
-            if parameter and parameter.status is Status.HIERARCHICAL and constant_bounds(parameter):
+            # What nothing else reads is a censored outcome, and the mass that is kept is its likelihood.
+            if parameter and parameter.status is Status.HIERARCHICAL and constant_bounds(parameter) and name in read:
                 kept = joint.as_written().sample(cells, facts.draws, limit=20).exp()
                 values = {"least_kept": kept.quantile(0.25), "most_kept": kept.quantile(0.75)}
                 yield Item(span, values, blame=partial(Blame, parameter, (parameter,), {}))
