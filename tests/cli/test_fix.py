@@ -372,6 +372,7 @@ def test_no_edit_wipes_out_another_effect_or_moves_a_centre(tmp_path, formula, f
 
 
 def test_no_edit_leaves_the_bound_that_is_at_fault(tmp_path):
-    text = "data { int y; } parameters { real<lower=0, upper=5> k; } model { k ~ exponential(1); y ~ neg_binomial_2(6, k); }"
+    text = """data { int y; } parameters { real<lower=0, upper=5> k; }
+        model { k ~ exponential(1); y ~ neg_binomial_2(6, k); }"""
     write(tmp_path, {"m.stan": text})
     assert [(each.rule, each.edits) for each in priorlint.check(tmp_path).findings] == [("forced-overdispersion", ())]
