@@ -239,6 +239,7 @@ class Tracer:
             link = term.link or Link.IDENTITY
             yield mean, NO_ROLE if term in self._copies else Effect(link, Role.INTERCEPT, whole=link is Link.IDENTITY)
         if term.signature and term.signature.zeros:
+            yield term.signature.zeros, Effect(whole=True)
             yield term.signature.zeros, Within(0, 1, probability=True)
         yield from self._spread(term, Role.RESIDUAL_SCALE, None, weak=term in self._copies)
         yield from _other_arguments(term, mean, NO_ROLE if mean else Effect(whole=True))

@@ -179,6 +179,16 @@ def test_the_chance_of_extra_zeros_is_a_probability(pymc):
     assert checked["psi"].role == "probability"
 
 
+@pytest.mark.parametrize("psi", ["p", "1 - p"])
+def test_the_chance_of_extra_zeros_has_its_link(pymc, psi):
+    checked = pymc(f"""
+        with pm.Model():
+            p = pm.math.invlogit(pm.Normal("a", 0, 10))
+            pm.ZeroInflatedPoisson("y", psi={psi}, mu=4, observed=y)
+    """)
+    assert (checked["a"].role, checked["a"].link) == ("intercept", "logit")
+
+
 @pytest.mark.parametrize("process", ["Latent(", "HSGP(m=[30], c=1.5, "])
 def test_a_gaussian_process_has_a_length_scale(pymc, process):
     checked = pymc(f"""
