@@ -341,3 +341,11 @@ def test_a_report_names_the_draws_that_it_rests_on(meta, draws):
     run_cli("report", "priors.yaml", "-o", "report.json")
     digest = hashlib.sha256(text.encode()).hexdigest()
     assert {"path": "fit.json", "sha256": digest} in json.loads((meta / "report.json").read_text())["inputs"]
+
+
+@pytest.mark.parametrize("priors", ["for (i in 1:4) m ~ normal(0, 2);", "m ~ normal(0, 2); m ~ normal(0, 1.2);"])
+def test_a_prior_that_is_applied_again_is_not_partly_replaced(project, priors):
+    write(project, {"m.stan": f"parameters {{ real m; }} model {{ {priors} }}"})
+    spec = "parameters: {m: {alternatives: {new: 'normal(mean=0, sd=1.5)'}}}"
+    result = run(spec, {"m": np.random.default_rng(4).normal(size=4000)}, "source: m.stan\n")
+    assert "more than once" in one(result.scenarios, label="new").doubt

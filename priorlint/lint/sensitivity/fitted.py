@@ -38,7 +38,7 @@ from priorlint.lint.sensitivity.results import (
     summary_of,
     untold,
 )
-from priorlint.model import Model, Parameter
+from priorlint.model import Fault, Model, Parameter
 from priorlint.numbers import counted, number, percent
 from priorlint.simulation.posterior import LACKED, Posterior
 from priorlint.simulation.reweighting import LEAST_EFFECTIVE, Chains, PowerScaling, Priors, Weighted, diagnosis, swapped
@@ -216,6 +216,8 @@ class Fit:
                     return f"`{old.name}` is held constant in the fit"
                 if cause := self.posterior.lacks(own):
                     return f"`{old.name}` depends on {cause.text}"
+                if any(each.fault is Fault.DUPLICATE_PRIOR and "copy" not in each.values for each in old.complaints):
+                    return f"`{old.name}` gets a prior more than once, so there is no one prior to replace"
                 before = old.reading and not old.reading.meaning.family.multivariate and old.reading.distribution
                 if not before or not (after := in_place_of(old, new)):
                     return self._terms(old, new)
