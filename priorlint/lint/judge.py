@@ -15,7 +15,7 @@ from priorlint.lint.query import Scope, Unanswered
 from priorlint.lint.query.values import TOO_CLOSE
 from priorlint.lint.rule import Rule
 from priorlint.lint.rulebook import Rulebook
-from priorlint.lint.sieve import Sieve, whole_tests
+from priorlint.lint.sieve import Sieve
 from priorlint.lint.waivers import WaiverTracker, faults_in_entry
 from priorlint.lint.wording import worded
 from priorlint.model import Audit, Fault, Finding, Judged, Model, Parameter, Silenced
@@ -170,19 +170,19 @@ class _Judge:
         return [worded(*hit, parameter, self.model) for hit in _unsuperseded(blocking or hits)]
 
     def _hits(self, facts: Facts, lists: Collection[str] | None = None) -> list[_Hit]:
-        tests = whole_tests(self.about_one) if facts.parameter.complaints else self.sieve.tests_for(facts)
+        rules = self.about_one if facts.parameter.complaints else self.sieve.rules_for(facts)
         if facts.parameter.status is Status.INVALID:  # it has no facts to speak of, only what its reader said
-            tests = [(rule, holds) for rule, holds in tests if rule.each in _FAULTS]
+            rules = [rule for rule in rules if rule.each in _FAULTS]
         if lists:
-            tests = [(rule, holds) for rule, holds in tests if rule.each in lists]
+            rules = [rule for rule in rules if rule.each in lists]
         hits = []
-        for rule, holds in tests:
+        for rule in rules:
             if rule.each:
                 listed = LISTS[rule.each]
                 for item in listed.compute(facts):
-                    if holds(scope := _ItemScope(item, listed.values, facts)) is True:
+                    if rule.condition.holds(scope := _ItemScope(item, listed.values, facts)) is True:
                         hits.append(_Hit(rule, scope, item))
-            elif holds(facts) is True:
+            elif rule.condition.holds(facts) is True:
                 hits.append(_Hit(rule, facts, Item(facts.parameter.span, {})))
         return hits
 

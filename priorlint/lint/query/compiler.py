@@ -128,7 +128,7 @@ class _Compiler:
 
     def _connective(self, operands: list[Evaluator], decisive: bool) -> Evaluator:
         evaluate, quicker = logic.connective(operands, decisive), [self.holds.get(each, each) for each in operands]
-        self.holds[evaluate] = logic.Junction(tuple(quicker), decisive).holds
+        self.holds[evaluate] = logic.some(quicker) if decisive else logic.every(quicker)
         return evaluate
 
     def _term(self, node: ast.expr, evaluate: Evaluator, exists: Evaluator | None = None) -> Evaluator:

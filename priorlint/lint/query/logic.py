@@ -1,9 +1,9 @@
 """Arithmetic and comparisons that pass an unknown on, and SQL's three-valued logic."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from priorlint.lint.query.values import TOO_CLOSE, Evaluator, Scope, Unanswered, Value
 from priorlint.numbers import Estimate
@@ -28,32 +28,24 @@ def connective(operands: list[Evaluator], decisive: bool) -> Evaluator:
     return evaluate
 
 
-class Junction(NamedTuple):
-    """An `or` if `decisive` is True, and else an `and`, that does not tell false from unknown."""
+def every(operands: list[Evaluator]) -> Evaluator:
+    def evaluate(scope: Scope) -> Value:
+        for operand in operands:  # noqa: SIM110, a generator here costs a tenth of a large run
+            if operand(scope) is not True:
+                return False
+        return True
 
-    operands: tuple[Evaluator, ...]
-    decisive: bool
-
-    def holds(self, scope: Scope) -> bool:
-        operands, decisive = self
-        for operand in operands:
-            if (operand(scope) is True) is decisive:
-                return decisive
-        return not decisive
+    return evaluate
 
 
-def given(test: Evaluator, known: Mapping[str, Any]) -> Evaluator | bool:
-    """Whether it holds, if these facts settle that, and otherwise the parts of it that they leave open."""
-    if not isinstance(junction := getattr(test, "__self__", None), Junction):
-        try:
-            return test(known) is True
-        except KeyError:
-            return test
-    parts = [given(operand, known) for operand in junction.operands]
-    if junction.decisive in parts:
-        return junction.decisive
-    left = tuple(part for part in parts if not isinstance(part, bool))
-    return Junction(left, junction.decisive).holds if left[1:] else left[0] if left else not junction.decisive
+def some(operands: list[Evaluator]) -> Evaluator:
+    def evaluate(scope: Scope) -> Value:
+        for operand in operands:  # noqa: SIM110
+            if operand(scope) is True:
+                return True
+        return False
+
+    return evaluate
 
 
 def among(subject: Evaluator, texts: frozenset[str]) -> Evaluator:
