@@ -1,17 +1,18 @@
-"""Draws and other terms of the log density, as the graph's factors, each a part of the prior or of the likelihood."""
+"""Draws and other terms of the log density, as the graph's factors."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from priorlint.errors import PriorError
 from priorlint.families.law import Law, Shape
 from priorlint.families.wrappers import Member
+from priorlint.graph.building.added_terms import AddedTerm, settle_terms
 from priorlint.graph.building.arrays import (
     STAND_IN,
     MisfitError,
@@ -34,7 +35,7 @@ from priorlint.graph.building.expressions import (
 from priorlint.graph.building.graph import Cause, Cells, Factor, Graph, Node, Source, is_known, stretched
 from priorlint.graph.building.statements import Statements
 from priorlint.graph.components import components
-from priorlint.graph.nodes import Apply, Expr, Index, Name, Number, children, names_in, walk
+from priorlint.graph.nodes import Apply, Expr, Index, Name, children, names_in, walk
 from priorlint.graph.operations import OPERATIONS, TRUNCATED, Rearranges, op
 from priorlint.graph.statements import (
     UNBOUNDED,
@@ -43,10 +44,8 @@ from priorlint.graph.statements import (
     Declaration,
     Draw,
     Kind,
-    Loop,
     Program,
     Statement,
-    Use,
     as_written,
     expressions_of,
     variable_of,
@@ -56,20 +55,13 @@ from priorlint.terms import Quantity
 Bind = Callable[[Apply, str, Quantity | None], tuple[Law, tuple[Expr, ...]]]
 
 
-class _Term(NamedTuple):
-    """A factor that is not yet known to be prior or likelihood, since that depends on which data are outcomes."""
-
-    factor: Factor
-    reads: frozenset[str]
-
-
 class Builder(Statements):
     def __init__(self, graph: Graph, program: Program, data: Mapping[str, Expr], bind: Bind) -> None:
         super().__init__(graph, program, data)
         self._bind = bind
         self._bound: dict[int, tuple[Expr, Law, tuple[Expr, ...]]] = {}
         self._draw: Draw | None = None
-        self._terms: list[_Term] = []
+        self._terms: list[AddedTerm] = []
         self._conditioned_on: set[str] = set()  # the data that Stan's distributions are given
         self._priors: set[tuple[str, ...]] = set()
         self._likelihoods: set[tuple[str, ...]] = set()
@@ -90,7 +82,7 @@ class Builder(Statements):
                 self._feed_back(statements[start:])
             self.run(nested(statements[start:]))
             self._constraints(statements[start:])
-        self._settle_terms(statements)
+        settle_terms(self.graph, self._terms, statements, self.densities_of, self._reads_arrays, self.program.draws_add)
         for name in sorted((self._conditioned_on & self.graph.outcomes.keys()) - self.fed_back):
             self.graph.assumptions[f"Where another distribution reads `{name}`, it has its observed values."] = None
         self._mark_censored(statements)
@@ -377,7 +369,7 @@ class Builder(Statements):
             if likelihood or self.graph.comes_from(variate[own], Source.PARAMETER):
                 self.graph.factors.append(factor)
             else:
-                self._terms.append(_Term(factor, reads))
+                self._terms.append(AddedTerm(factor, reads))
         (self._likelihoods if count == rows else self._priors).add(_outline(statement.call))
         return None
 
@@ -386,7 +378,7 @@ class Builder(Statements):
         if (condition := self.condition()) is not None:
             value = self.arrays.compute("choose", condition.reshape(-1, *(1,) * (value.ndim - 1)), value, np.zeros(1))
         if not self.graph.is_data(value):
-            self._terms.append(_Term(Factor(self.arrays.span, False, value=value.flatten()), frozenset(self.reads)))
+            self._terms.append(AddedTerm(Factor(self.arrays.span, False, value=value.flatten()), frozenset(self.reads)))
 
     def lose_term(self, statement: Statement, opaque: Cells) -> None:
         if not isinstance(statement, Draw):
@@ -396,7 +388,7 @@ class Builder(Statements):
                 for node in walk(root)
             ):
                 self.reads.update(self._densities(statement))
-            self._terms.append(_Term(Factor(statement.span, False, value=opaque), frozenset(self.reads)))
+            self._terms.append(AddedTerm(Factor(statement.span, False, value=opaque), frozenset(self.reads)))
             return
         name = _holder(statement.target)
         variable = self.scope.variables.get(name)
@@ -417,7 +409,7 @@ class Builder(Statements):
             variate = variable.cells.flatten()
         else:
             reads = self.reads if own or not variable else variable.reads
-            self._terms.append(_Term(Factor(statement.span, False, value=opaque), frozenset(reads)))
+            self._terms.append(AddedTerm(Factor(statement.span, False, value=opaque), frozenset(reads)))
             return
         self.graph.factors.append(Factor(statement.span, observed, name, variate=variate, value=opaque))
 
@@ -461,49 +453,6 @@ class Builder(Statements):
         censored = {key for key in bounded if kinds[key] in observed and key[1] not in kinds[key]}
         factors[:] = (each._replace(censored=(each.span, each.name) in censored) for each in factors)
 
-    def _settle_terms(self, statements: Sequence[Statement]) -> None:
-        """A term is part of the likelihood if it is about an outcome. With other data it may be either."""
-        graph = self.graph
-        has_outcomes = bool(graph.outcomes)
-        has_likelihood = any(each.likelihood for each in graph.factors) or any(
-            DENSITY_OF_DATA in each.reads for each in self._terms
-        )
-        counts = _counts([each for each in statements if isinstance(each, Declaration)], graph.outcomes.keys())
-        for_rows = {each.span for each in statements if isinstance(each, Use) and _repeats(each, counts)}
-        for factor, reads in self._terms:
-            outcomes = reads & (graph.outcomes.keys() if has_outcomes else self.densities_of)
-            data = sorted(reads - {DENSITY_OF_DATA, DENSITY_OF_PARAMETER})
-            is_counted = factor.span in for_rows and DENSITY_OF_PARAMETER not in reads
-            likelihood = bool(outcomes) or DENSITY_OF_DATA in reads or bool((data or is_counted) and not has_likelihood)
-            doubt = None
-            if DENSITY_OF_DATA in reads and DENSITY_OF_PARAMETER in reads:
-                doubt = "a term that joins a prior and a likelihood"
-            elif not likelihood and is_counted:
-                doubt = "a term that is multiplied by a count, which may be a prior or a likelihood"
-            elif not likelihood and DENSITY_OF_PARAMETER not in reads and self._reads_arrays(data):
-                doubt = f"a term that reads `{data[0]}`, and may be a prior or a likelihood"
-            elif likelihood and not has_likelihood:
-                graph.assumptions[
-                    f"The term at line {factor.span.line} reads data, and is taken for the likelihood."
-                ] = None
-            if doubt:
-                parts = [each for each in (factor.value, factor.variate, *factor.args) if each is not None]
-                graph.factors.append(Factor(factor.span, False, value=graph.opaque(doubt, factor.span, parts)))
-                likelihood = True
-            if likelihood and not doubt and factor.law is None and self.program.draws_add:
-                # As in `normal_lpdf(y | m, s) - normal_lccdf(0 | m, s)`.
-                outcomes |= {
-                    each.name
-                    for each in graph.factors
-                    if each.likelihood and each.law and each.span[:2] == factor.span[:2]
-                }
-                if drawn := next((name for name, cause in graph.outcomes.items() if not (cause or outcomes)), None):
-                    sentence = f"`{drawn}` is drawn from its own distribution, whatever line {factor.span.line} adds."
-                    graph.assumptions[sentence] = None
-            for name in outcomes if factor.law is None else ():
-                graph.outcomes[name] = Cause(f"the likelihood of `{name}` is written by hand", factor.span)
-            graph.factors.append(factor._replace(likelihood=likelihood, name="" if likelihood else factor.name))
-
     def _reads_arrays(self, names: Sequence[str]) -> bool:
         variables = (self.top.variables.get(name) for name in names)
         return any(each is None or each.shapeless or each.cells.ndim > 1 for each in variables)
@@ -541,23 +490,6 @@ def _holder(target: Expr) -> str:
             target = target.args[0]
         else:
             return target.name if isinstance(target, Name) else ""
-
-
-def _counts(declarations: list[Declaration], outcomes: Collection[str]) -> set[str]:
-    """The whole numbers in the data that may count observations, and not only parameters."""
-    whole = {each.name for each in declarations if each.kind is Kind.DATA and each.integer and not each.shape}
-    switches = {each.name for each in declarations if each.bounds[1] == Number(1)}
-    rows = set(names_in(*(size for each in declarations if each.name in outcomes for size in each.shape)))
-    sizes = set(names_in(*(size for each in declarations if each.kind is Kind.PARAMETER for size in each.shape)))
-    return whole - switches - (sizes - rows)
-
-
-def _repeats(use: Use, counts: set[str]) -> bool:
-    """As `-N * log1m_exp(-rate)` does, which makes up for the zeros that were never seen."""
-    products = (node for node in walk(use.value) if isinstance(node, Apply) and node.function in ("*", "neg"))
-    loops = (each.last for each in use.context if isinstance(each, Loop))
-    factors = (*loops, *(arg for node in products for arg in node.args))
-    return use.adds_density and any((names := names_in(each)) and counts.issuperset(names) for each in factors)
 
 
 def _outline(call: Expr) -> tuple[str, ...]:
