@@ -229,7 +229,8 @@ def _term(
     size = math.sqrt(np.mean(weights**2))
     scale = math.sqrt(np.mean((weights * own) ** 2)) / size if size else 0.0
     columns = {part.element: part.column for part in found.parts if part.column is not None and len(part.column) > 1}
-    sds = [float(np.std(column, ddof=1)) for column in list(columns.values())[:50]]
+    first = list(columns.values())[:50]
+    sds = [float(np.std(column, ddof=1)) for column in first]
     count = max(round(len(found.parts) / len(found.rows)), 1)
     return Term(
         name,
@@ -237,7 +238,7 @@ def _term(
         covariate,
         math.sqrt(np.mean(np.square(sds))) if sds else math.nan,
         size,
-        min((math.sqrt(np.mean(column**2)) for column in list(columns.values())[:50]), default=size),
+        min((math.sqrt(np.mean(column**2)) for column in first), default=size),
         count,
         scale,
         found.parts[0].origin,

@@ -16,11 +16,7 @@ from priorlint.terms import Link, Quantity, Role
 HALF_NORMAL_MEDIAN = 0.6744897501960817  # of a half-normal with scale 1
 HALF_NORMAL_95TH = 1.959963984540054
 _CHI_SQUARED_4 = {0.05: 0.7107, 0.5: 3.3567}  # quantiles, with 4 degrees of freedom
-# For software that takes no half-normal: what to write when the sd's size is for the author to say.
-_OWN_FORMS = {
-    "inla": 'list(prior = "pc.prec", param = c(s, 0.05)), with s the largest plausible sd',
-    "mcmcglmm": "{expanded}, with s the largest plausible sd",
-}
+_OWN_FORMS = ("inla", "mcmcglmm")  # these take no half-normal
 
 
 def _shown_quantile(distribution: Distribution, probability: float, digits: int = 2) -> str:
@@ -167,9 +163,12 @@ def plausible_prior(facts: Facts) -> str | None:
         return _spelled(facts, _reading("half_normal", Quantity.SD, scale=parameter.implausible / HALF_NORMAL_95TH))
     if parameter.link not in (None, Link.IDENTITY):
         return _spelled(facts, _reading("half_normal", Quantity.SD, scale=1))
-    can_expand = parameter.role != Role.RESIDUAL_SCALE or parameter.dialect != "mcmcglmm"
-    form = _OWN_FORMS.get(parameter.dialect or "") if parameter.in_code and can_expand else None
-    return form and form.format(expanded=_expanded(facts, "(s / 2)^2"))
+    # The sd's size is for the author to say.
+    if parameter.in_code and parameter.dialect == "inla":
+        return 'list(prior = "pc.prec", param = c(s, 0.05)), with s the largest plausible sd'
+    if parameter.in_code and parameter.dialect == "mcmcglmm" and parameter.role != Role.RESIDUAL_SCALE:
+        return f"{_expanded(facts, '(s / 2)^2')}, with s the largest plausible sd"
+    return None
 
 
 @fact

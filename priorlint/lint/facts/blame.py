@@ -52,8 +52,9 @@ def blame_for(facts: Facts, joint: JointPrior, cells: Cells, *, signed: bool = F
     if not causes:
         return Blame(None, (), {})
     culprits = tuple(parameter for _, parameter in causes)
-    if not signed and (misplaced := max(culprits, key=_log_centre)) and _log_centre(misplaced):
-        return Blame(misplaced, culprits, {"culprit": misplaced.name, "centre": _log_centre(misplaced)})
+    misplaced = max(culprits, key=_log_centre)
+    if not signed and (centre := _log_centre(misplaced)):
+        return Blame(misplaced, culprits, {"culprit": misplaced.name, "centre": centre})
     lead = causes[0][0]
     own = [parameter for term, parameter in causes if term is lead]
     suspects = (each for each in own if (each.support and each.support[0] < 0 if signed else each.quantity))

@@ -171,9 +171,10 @@ def length_scales(facts: Facts) -> Iterator[Item]:
 def cut_priors(facts: Facts) -> Iterator[Item]:
     """Stan's hierarchical priors that declared bounds cut, with no `T[, ]`, and the quartiles of the mass kept."""
     joint = joint_if(facts, lambda whole: whole.may_lack_truncation)
-    read = Dependencies(facts.model.program, facts.model.data).read if joint and facts.model.program else set()
-    for name, span, cells in joint.cuts if joint else ():
-        assert joint
+    if not (joint and joint.cuts and facts.model.program):
+        return
+    read = Dependencies(facts.model.program, facts.model.data).read
+    for name, span, cells in joint.cuts:
         parameter = parameter_at(facts, name, span)
         with suppress(PriorError):
             # What nothing else reads is a censored outcome, and the mass that is kept is its likelihood.
