@@ -97,8 +97,8 @@ def test_nothing_outside_the_repository_is_read(repository, files, link, target)
 
 
 def test_a_file_outside_is_read_when_it_is_named(repository):
-    write(repository, {"../shared/p.stan": "a ~ normal(0, 80);", "m.stan": INCLUDING % "../shared/p.stan"})
-    assert verdicts(priorlint.check([".", "../shared"])) == ["link-saturation a"]
+    write(repository, {"../common/p.stan": "a ~ normal(0, 80);", "m.stan": INCLUDING % "../common/p.stan"})
+    assert verdicts(priorlint.check([".", "../common"])) == ["link-saturation a"]
 
 
 @pytest.mark.parametrize("name", ["inc/p.stan", "inc/p.stanfunctions", "inc/p.inc", "inc"])
